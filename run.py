@@ -26,16 +26,17 @@ COMMANDS = {
     "start": ("", [["lecturekit", "start"]]),
     "present": ("", [["lecturekit", "present"]]),
     "export": ("site", [["lecturekit", "export"]]),
-    "test": ("test", [["pytest", "-n", "2"]]),
+    "test": ("test", [["pytest", "-n", "2", "--dist", "loadscope"]]),
     "lint": ("test", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
-    "refresh": ("", [["tools.refresh"]]),
+    "refresh": ("", [["lecturekit.cli.refresh"]]),
     "bench": ("bench", [["benchmarks"]]),
 }
 
 
 def set_up(extra: str) -> None:
     """Install the package, unless nothing that an installation copies has changed."""
-    copied = [ROOT / "pyproject.toml", *sorted((ROOT / "jupyter-config").rglob("*.*"))]
+    jupyter = ROOT / "lecturekit/jupyter"
+    copied = sorted([ROOT / "pyproject.toml", *jupyter.glob("*.json"), *jupyter.glob("template/*")])
     state = hashlib.sha256(b"".join([bytes(ROOT), *map(Path.read_bytes, copied)])).hexdigest()
     stamp = ENVIRONMENT / f"installed-{extra or 'course'}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == state:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -48,7 +48,7 @@ def new_page(browser, width=1280, height=900, **options):
 
 
 @contextmanager
-def serving(module, *arguments, cwd):
+def serving(module, *arguments, cwd, browser_option="--no-browser"):
     """Run a server; yield its address and token. It gets none of the user's Jupyter settings."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -64,7 +64,7 @@ def serving(module, *arguments, cwd):
                     "-m",
                     module,
                     *map(str, arguments),
-                    "--no-browser",
+                    browser_option,
                     f"--port={port}",
                 ],
                 cwd=cwd,
@@ -74,13 +74,25 @@ def serving(module, *arguments, cwd):
             )
         try:
             deadline = time.monotonic() + 120
-            while not (found := re.search(r"(http://[\w.]+:\d+)\S*token=(\w+)", log.read_text())):
-                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            # The address is printed before the server listens.
+            while not (found := _address_in(log)) or not _listens(port):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
                 time.sleep(0.1)
-            yield found.groups()
+            yield found
         finally:
             server.terminate()
             server.wait(30)
+
+
+def _address_in(log):
+    found = re.search(rb"(http://[\w.]+:\d+)\S*token=(\w+)\s", log.read_bytes())
+    return found and (found[1].decode(), found[2].decode())
+
+
+def _listens(port):
+    with suppress(OSError), socket.create_connection(("localhost", port), timeout=5):
+        return True
+    return False
 
 
 def _write_settings(home):

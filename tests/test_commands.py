@@ -1,6 +1,9 @@
 """What the commands do to a user's files."""
 
+import asyncio
+import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -9,6 +12,7 @@ from browsing import write_notebook
 
 from lecturekit.cli import main
 from lecturekit.cli.lessons import RECORD, find_lesson, shipped_folder
+from lecturekit.cli.running import run_notebook
 from lecturekit.cli.start import copy_lessons
 
 
@@ -62,6 +66,40 @@ def test_nothing_is_lost_with_a_damaged_record_or_notebook():
     release("second")
     assert Path("course/01_a.ipynb").read_text() == "half a notebook"
     assert nbformat.read("course/02_b.ipynb", 4).cells[0].source == "first"
+
+
+@pytest.mark.parametrize("damage", [{"metadata": None}, {"metadata": []}, {"metadata": "x"}])
+def test_odd_metadata_does_not_stop_an_upgrade(damage):
+    release("first")
+    notebook = json.loads(Path("course/01_a.ipynb").read_bytes())
+    notebook["cells"][0] |= damage | {"source": "mine"}
+    Path("course/01_a.ipynb").write_text(json.dumps(notebook))
+    assert "Kept your 01_a.ipynb" in release("second")[0]
+    assert json.loads(Path("course/01_a.ipynb").read_bytes()) == notebook
+
+
+def test_a_second_start_in_the_middle_of_the_first(monkeypatch):
+    replace = Path.replace
+
+    def interrupted(partial, target):
+        monkeypatch.setattr(Path, "replace", replace)
+        copy_lessons(Path("package"), Path("course"))
+        return replace(partial, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    assert release("first") == []
+    assert course() == {"01_a": "first", "02_b": "first"}
+    assert len(list(Path("course").iterdir())) == 3
+
+
+def test_a_notebook_runs_without_the_platforms_default_event_loop(monkeypatch):
+    """On Windows that loop cannot serve pyzmq."""
+    write_notebook("a.ipynb", "x = 6")
+    deaf_loop = type("DeafLoop", (asyncio.SelectorEventLoop,), {"add_reader": None})
+    for module in [asyncio, asyncio.events]:
+        monkeypatch.setattr(module, "new_event_loop", deaf_loop)
+    with ThreadPoolExecutor(1) as fresh_thread:
+        assert fresh_thread.submit(run_notebook, Path("a.ipynb"), "print(x)").result()[1] == "6\n"
 
 
 def test_a_lesson_number_prefers_the_users_own_copy():

@@ -10,7 +10,7 @@ import pytest
 from explorer_audit import same_picture
 
 from lecturekit.cli.running import run_notebook
-from lecturekit.saving import OUTPUT_MARK, WIDGET_VIEW
+from lecturekit.jupyter.saving import OUTPUT_MARK, WIDGET_VIEW
 
 TESTS = Path(__file__).parent
 LESSONS = sorted((TESTS.parent / "notebooks").glob("*.ipynb"))

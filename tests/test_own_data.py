@@ -28,8 +28,8 @@ TABLE = pd.DataFrame(
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    TABLE.to_csv("it's <u>.csv", index=False)
-    bench = lk.workbench("it's <u>.csv", label="<i>kind</i>")
+    TABLE.to_csv("it's &lt;.csv", index=False)
+    bench = lk.workbench("it's &lt;.csv", label="<i>kind</i>")
     yield bench
     bench.close()
 

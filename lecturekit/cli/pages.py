@@ -10,7 +10,7 @@ from urllib.parse import quote
 import nbformat
 from nbclient.exceptions import CellExecutionError
 
-from ..saving import OUTPUT_MARK, WIDGET_VIEW
+from ..jupyter.saving import OUTPUT_MARK, WIDGET_VIEW
 from .running import run_notebook
 
 

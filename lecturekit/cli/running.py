@@ -1,5 +1,6 @@
 """Running a notebook with no browser."""
 
+import asyncio
 import os
 import tempfile
 from pathlib import Path
@@ -10,12 +11,14 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 
-from ..saving import drop_widget_views
+from ..jupyter.saving import drop_widget_views
 
 
 def run_notebook(path: Path, epilogue: str = "") -> tuple[nbformat.NotebookNode, str]:
     """The executed notebook in its stored form, and what `epilogue` printed in its kernel."""
     notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        cell.metadata = cell.get("metadata") or {}  # some editors write null
     notebook.cells.append(nbformat.v4.new_code_cell(epilogue))
     with tempfile.TemporaryDirectory() as sockets:
         manager = AsyncKernelManager(
@@ -24,7 +27,7 @@ def run_notebook(path: Path, epilogue: str = "") -> tuple[nbformat.NotebookNode,
             connection_file=str(Path(sockets, "kernel.json")),
             transport="ipc" if os.name == "posix" else "tcp",  # private, and no ports to race for
         )
-        NotebookClient(
+        client = NotebookClient(
             notebook,
             km=manager,
             extra_arguments=["--InteractiveShell.xmode=Plain", "--InteractiveShell.colors=nocolor"],
@@ -32,7 +35,10 @@ def run_notebook(path: Path, epilogue: str = "") -> tuple[nbformat.NotebookNode,
             record_timing=False,
             store_widget_state=False,
             resources={"metadata": {"path": path.parent}},
-        ).execute(cleanup_kc=True)
+        )
+        # pyzmq cannot wait on its sockets in Windows' default loop.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(client.async_execute(cleanup_kc=True))
     outputs = notebook.cells.pop().outputs
     for cell in notebook.cells:
         if cell.cell_type == "code":  # how prints are split into outputs depends on timing

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import uuid
 from pathlib import Path
 
 from ..paths import unused_path
@@ -56,13 +57,13 @@ def _fingerprint(path: Path) -> str:
                 cell["cell_type"],
                 "".join(cell["source"]),
                 cell.get("attachments") or None,
-                [cell["metadata"].get(key) or None for key in ["slideshow", "tags"]],
+                [(cell.get("metadata") or {}).get(key) or None for key in ["slideshow", "tags"]],
             )
             for cell in json.loads(content)["cells"]
             if cell["source"]  # Shift+Enter on the last cell adds an empty one
         ]
         content = json.dumps(written).encode()
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         pass  # a damaged notebook is somebody's work too
     return hashlib.sha256(content).hexdigest()
 
@@ -77,6 +78,6 @@ def _put_beside(edited: Path, lesson: Path) -> Path:
 
 def _write(path: Path, content: bytes) -> None:
     """All or nothing: half a lesson would count as edited and never be mended."""
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")  # another start may be at work too
     partial.write_bytes(content)
     partial.replace(path)

@@ -9,7 +9,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..saving import OUTPUT_MARK, WIDGET_VIEW
+from ..jupyter.saving import OUTPUT_MARK, WIDGET_VIEW
 from .controls import Control, Preset
 from .explorer import Explorer
 from .figures import STORED_SCALE, picture_output

@@ -172,9 +172,9 @@ def test_touch_on_a_narrow_sharp_screen(lab):
 def test_an_upload_larger_than_one_message(lab, tmp_path):
     page = lab("14_your_own_data.ipynb")
     rows = "".join(f"{i % 97},{i % 10};{'Zürich' * 30}\n" for i in range(70_000))
-    (tmp_path / "<b>.csv").write_text(f"Survey\n<b>$x$;site\n{rows};Bern\n", encoding="cp1252")
-    page.get_by_label("Upload a table").set_input_files(tmp_path / "<b>.csv")
+    (tmp_path / "a&amp;b.csv").write_text(f"Survey\n<b>$x$;site\n{rows};Bern\n", encoding="cp1252")
+    page.get_by_label("Upload a table").set_input_files(tmp_path / "a&amp;b.csv")
     readout = page.locator(".lk-readout").first
     expect(readout).to_contain_text("70,000 rows · 1 dropped for missing values")
     expect(readout).to_contain_text("along <b>$x$")
-    expect(page.locator(".lk-code textarea")).to_have_value(re.compile("uploads/<b>.csv"))
+    expect(page.locator(".lk-code textarea")).to_have_value(re.compile("uploads/a&amp;b.csv"))

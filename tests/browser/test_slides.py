@@ -1,9 +1,13 @@
 """Every lesson as slides, with no network."""
 
 import re
+import shlex
+import sys
 
+import nbformat
 import pytest
 from browsing import drag, open_slides, serving, slide_steps
+from PIL import Image
 from playwright.sync_api import expect
 
 from lecturekit.cli.lessons import lessons_in, shipped_folder
@@ -12,16 +16,18 @@ from lecturekit.cli.lessons import lessons_in, shipped_folder
 @pytest.fixture(scope="module")
 def server(browser):
     """Voilà inside JupyterLab's server, which is how Binder reaches the slides."""
-    with serving("jupyterlab", cwd=shipped_folder()) as running:
+    with serving("jupyterlab", cwd=shipped_folder().parent) as running:
         yield running
+
+
+def link(server, name):
+    return f"{server[0]}/voila/render/notebooks/{name}?template=lecturekit&token={server[1]}"
 
 
 @pytest.mark.parametrize("lesson", lessons_in(shipped_folder()), ids=lambda path: path.stem)
 def test_every_slide_fits_and_shows_no_code(open_page, server, lesson):
     page = open_page(1280, 720)
-    open_slides(
-        page, f"{server[0]}/voila/render/{lesson.name}?template=lecturekit&token={server[1]}"
-    )
+    open_slides(page, link(server, lesson.name))
     for size in [(1280, 720), (1920, 1080)]:
         page.set_viewport_size(dict(zip(["width", "height"], size)))
         for step, overflow in slide_steps(page):
@@ -29,6 +35,31 @@ def test_every_slide_fits_and_shows_no_code(open_page, server, lesson):
             assert page.locator(".jp-CodeCell .jp-InputArea:visible").count() == 0
             assert "$" not in "".join(page.locator(".lk-shown").all_inner_texts())
     assert page.locator("mjx-container").count() > 0 == page.locator("mjx-merror").count()
+
+
+def test_slides_fit_in_a_far_wider_font(open_page, server):
+    page = open_page(1280, 720)
+    open_slides(page, link(server, "08_knn_unbiasedness.ipynb"))
+    page.add_style_tag(content="#rendered_cells * { letter-spacing: 0.25em }")
+    assert [step for step, overflow in slide_steps(page) if overflow > 0] == []
+
+
+def test_present_sends_the_browser_to_the_slides_with_their_images(open_page, tmp_path):
+    cells = [nbformat.v4.new_markdown_cell("# Mine\n![A photo](photo.png)")]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "talk.ipynb")
+    Image.new("RGB", (31, 20)).save(tmp_path / "photo.png")
+    (tmp_path / "note.py").write_text("import sys; print(sys.argv[1], file=open('sent', 'w'))")
+    option = f"--Voila.browser={shlex.quote(sys.executable)} note.py %s"
+    with serving("lecturekit", "present", "talk.ipynb", cwd=tmp_path, browser_option=option):
+        page, sent = open_page(), tmp_path / "sent"
+        for _ in range(600):
+            if sent.exists() and sent.read_text():
+                break
+            page.wait_for_timeout(100)
+        assert "token" not in sent.read_text()
+        page.goto(sent.read_text().strip(), wait_until="commit")
+        expect(page.locator("h1")).to_contain_text("Mine", timeout=90_000)
+        page.wait_for_function("document.querySelector('.lk-shown img')?.naturalWidth == 31")
 
 
 def test_present_reveals_answers_and_a_clicker_works_after_a_drag(open_page, tmp_path):

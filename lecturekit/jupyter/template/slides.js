@@ -35,14 +35,25 @@
     counter.textContent = `${slide + 1} / ${slides.length}`;
     Object.assign(page.dataset, { step: current, steps: steps.length });
     history.replaceState(null, "", `#${current}`);
-    fitPicture();
+    fit();
+  }
+
+  // Fonts differ between computers, so a slide is measured, and shrunk until it fits.
+  function fit() {
+    for (let shrink = 1; shrink > 0.3; shrink -= 0.04) {
+      page.style.setProperty("--lk-shrink", shrink);
+      fitPicture();
+      const parts = [page, ...page.querySelectorAll(".lk-shown :is(.jp-RenderedHTMLCommon, pre, p)")];
+      const tooWide = parts.some((part) => part.clientWidth && part.scrollWidth > part.clientWidth + (part === page ? 0 : 2));
+      if (!tooWide && page.scrollHeight <= page.clientHeight) return;
+    }
   }
 
   function fitPicture() {
     const stage = page.querySelector(".lk-shown .lk-stage");
     if (!stage) return;
     const rest = page.firstElementChild.getBoundingClientRect().bottom - stage.getBoundingClientRect().height;
-    page.style.setProperty("--lk-room", `${Math.floor(innerHeight * 0.98 - rest)}px`);
+    page.style.setProperty("--lk-room", `${Math.floor(Math.max(innerHeight * 0.98 - rest, innerHeight / 3))}px`);
   }
 
   // Captured before any widget sees it: a slider that has the focus would take PageDown.
@@ -59,7 +70,7 @@
     show(current + moves[event.key]);
   }, true);
 
-  new ResizeObserver(() => requestAnimationFrame(fitPicture)).observe(page.firstElementChild);
-  addEventListener("resize", fitPicture);
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(page.firstElementChild);
+  addEventListener("resize", fit);
   if (steps.length) show(Number(location.hash.slice(1)) || 0);
 })();
