@@ -163,3 +163,11 @@ def test_an_estimate_takes_pandas_and_never_changes():
         estimate.h = 2
     with pytest.raises(ValueError, match="read-only"):
         estimate.h[0] = 2
+
+
+def test_a_balls_volume_in_784_dimensions():
+    ends = np.zeros((2, 784))
+    ends[1, 0] = 1
+    volumes = [lk.KNNDensity(radius * ends, 2).volume(ends[:1])[0] for radius in (0.1, 7, 1e3)]
+    exact = math.exp(392 * math.log(49 * math.pi) - math.lgamma(393))
+    assert volumes == [0, pytest.approx(exact), np.inf]

@@ -1,6 +1,7 @@
 """Distributions to draw samples from, so that an estimate can be held against the truth."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +10,7 @@ from ..estimators.base import Density, Immutable
 from ..estimators.checks import Array, as_count, as_limits, as_shares, one_of, per_feature
 from ..estimators.gaussian import Gaussian, Seed
 from ..estimators.mixture import Mixture, sample_by_source
+from ..estimators.names import by_name, shared_names
 
 # Marron and Wand's (1992) first ten test densities, as (weight, mean, standard deviation).
 MARRON_WAND: dict[str, list[tuple[float, float, float]]] = {
@@ -102,14 +104,14 @@ class Population(Immutable):
     array([0, 1])
     """
 
-    def __init__(
-        self, densities: Sequence[Gaussian | Mixture], priors: ArrayLike | None = None
-    ) -> None:
+    def __init__(self, densities: Sequence[Any], priors: ArrayLike | None = None) -> None:
         self.densities, count = tuple(densities), len(densities)
         if len({density.d for density in densities}) != 1:
             raise ValueError("Give one density a class, all of the same dimension.")
         self.d = densities[0].d
-        self.priors = as_shares([1 / count] * count if priors is None else priors, count, "priors")
+        self.features = shared_names(densities)
+        priors = [1 / count] * count if priors is None else by_name(priors, range(count), "priors")
+        self.priors = as_shares(priors, count, "priors")
 
     def joint(self, q: ArrayLike) -> Array:
         """prior × density: one row a query and one column a class."""

@@ -15,7 +15,7 @@ from ..estimators.checks import Array
 from ..estimators.histogram import Histogram
 from ..estimators.metrics import METRICS
 from . import colors
-from .raster import Raster
+from .raster import Raster, last_tiling, tile
 
 
 def line_grid(ax: Axes, count: int = 600, around: ArrayLike = (), width: float = np.inf) -> Array:
@@ -52,9 +52,7 @@ def plane_grid(ax: Axes, side: int = 120) -> Array:
     >>> lk.draw.plane_grid(lk.figure(xlim=(0, 2), ylim=(0, 4))[1], 2).tolist()
     [[0.5, 1.0], [1.5, 1.0], [0.5, 3.0], [1.5, 3.0]]
     """
-    shares = (np.arange(side) + 0.5) / side
-    ticks = (low + shares * (high - low) for low, high in [ax.get_xlim(), ax.get_ylim()])
-    return np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 2)
+    return tile(ax).centers(side)
 
 
 def curve(ax: Axes, x: ArrayLike, y: ArrayLike, fill: bool = True, **style: Any) -> None:
@@ -121,21 +119,27 @@ def classes(
 ) -> None:
     """Labeled points in the plane, each class with its own color and marker.
 
-    Integer labels pick their color directly; others go by sorted order. `names` gives each
-    class its legend entry, and text labels are their own names.
+    Colors go by sorted label, as a classifier's `.classes` and `decision_map` do. `names` gives
+    each class its legend entry, and text labels are their own names. Labels that are indices
+    into `names` keep their colors even when a class has no points.
 
-    >>> lk.draw.classes(lk.figure()[1], [[0, 0], [1, 1]], [0, 1], names=["A", "B"])
+    >>> lk.draw.classes(lk.figure()[1], [[0, 0], [1, 1]], [-1, 1], names=["A", "B"])
     """
-    X, codes = np.asarray(X), np.asarray(y)
-    if codes.dtype.kind not in "iu":
-        found, codes = np.unique(codes, return_inverse=True)
-        names = list(map(literal, found)) if names is None else names
+    X, labels = np.asarray(X), np.asarray(y)
+    found, codes = np.unique(labels, return_inverse=True)
+    if names is None:
+        legend = [None if labels.dtype.kind in "iu" else literal(label) for label in found]
+    else:
+        legend = list(names)
+        if set(found.tolist()) <= set(range(len(legend))):
+            codes = labels
+        elif len(found) != len(legend):
+            raise ValueError(f"There are {len(legend)} names for the classes {found.tolist()}.")
     look = {"linestyle": "", "markersize": 7, "markeredgecolor": "white", "markeredgewidth": 0.6}
-    for code in range(len(names) if names else codes.max() + 1):
+    for code, name in enumerate(legend):
         turn = code % len(colors.CLASSES)
         own = {"color": colors.CLASSES[turn], "marker": colors.MARKERS[turn]}
-        label = names[code] if names else None
-        ax.plot(*X[codes == code].T, **{**look, **own, "label": label, "zorder": 3, **style})
+        ax.plot(*X[codes == code].T, **{**look, **own, "label": name, "zorder": 3, **style})
 
 
 def decision_map(ax: Axes, winners: ArrayLike) -> None:
@@ -146,7 +150,8 @@ def decision_map(ax: Axes, winners: ArrayLike) -> None:
     tints = np.vstack([0.27 * to_rgba_array(colors.CLASSES) + 0.73, to_rgba(colors.UNDECIDED)])
     codes = _square(winners)
     turns = np.where(codes < 0, -1, codes % len(colors.CLASSES))
-    ax.add_artist(Raster((255 * tints).round().astype(np.uint8).take(turns, axis=0), smooth=False))
+    pixels = (255 * tints).round().astype(np.uint8).take(turns, axis=0)
+    ax.add_artist(Raster(pixels, last_tiling(ax), smooth=False))
 
 
 def density_map(
@@ -164,7 +169,9 @@ def density_map(
     top = top or table[np.isfinite(table)].max(initial=0) or 1
     shades = 255 + np.linspace(0, 255, 256)[:, None] * (np.array(to_rgba(color)) - 1)
     levels = (255 * np.minimum(table / top, 1)).astype(np.intp)
-    ax.add_artist(Raster(shades.round().astype(np.uint8).take(levels, axis=0), smooth))
+    ax.add_artist(
+        Raster(shades.round().astype(np.uint8).take(levels, axis=0), last_tiling(ax), smooth)
+    )
 
 
 def contour(ax: Axes, heights: ArrayLike, levels: Sequence[float] = (0,), **style: Any) -> None:
@@ -173,7 +180,7 @@ def contour(ax: Axes, heights: ArrayLike, levels: Sequence[float] = (0,), **styl
     >>> lk.draw.contour(lk.figure()[1], [-1, 1, -1, 1], label="boundary")
     """
     table = _square(heights).astype(float)
-    grid = plane_grid(ax, len(table)).reshape(*table.shape, 2)
+    grid = last_tiling(ax).centers(len(table)).reshape(*table.shape, 2)
     tracer = contour_generator(grid[..., 0], grid[..., 1], table, line_type="ChunkCombinedNan")
     pieces: list[Any] = [tracer.lines(level)[0][0] for level in levels]
     gap = np.full((1, 2), np.nan)

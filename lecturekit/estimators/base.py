@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import Array, as_queries
+from .names import Names
 
 BLOCK_SIZE = 2**16  # numbers; a block this small stays in the processor's cache
 
@@ -40,6 +41,7 @@ class Density(Immutable, ABC):
     """A density in `d` dimensions. Subclasses give its logarithm at checked queries."""
 
     d: int
+    features: Names = None  # the columns' names, if the data had them
 
     @abstractmethod
     def _logpdf(self, q: Array) -> Array: ...
@@ -47,7 +49,7 @@ class Density(Immutable, ABC):
     def logpdf(self, q: ArrayLike) -> Array:
         """The logarithm of the density at each query row, right even where `pdf` underflows."""
         with np.errstate(divide="ignore"):  # log 0 = -inf is an answer here
-            return self._logpdf(as_queries(q, self.d))
+            return self._logpdf(as_queries(q, self.d, self.features))
 
     def pdf(self, q: ArrayLike) -> Array:
         """The density at each query row."""

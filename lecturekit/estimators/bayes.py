@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from .base import first_true
 from .checks import Array, as_samples, as_shares
 from .classifier import Classifier, leaders, nearest_leader
+from .names import by_name, column_names
 from .parzen import Parzen, as_widths
 
 
@@ -36,11 +37,7 @@ class BayesClassifier(Classifier):
         labels = self.classes.tolist()
         if priors is None:
             priors = np.bincount(self._codes) / len(self._codes)
-        elif isinstance(priors, Mapping):
-            if set(priors) != set(labels):
-                raise ValueError(f"priors must name exactly the classes {labels}.")
-            priors = [priors[label] for label in labels]
-        self.priors = as_shares(priors, len(labels), "priors")
+        self.priors = as_shares(by_name(priors, labels, "priors"), len(labels), "priors")
         densities = []
         for code, label in enumerate(labels):
             try:
@@ -93,7 +90,7 @@ class ParzenClassifier(BayesClassifier):
     def __init__(
         self, X: ArrayLike, y: ArrayLike, h: ArrayLike | str, kernel: str = "gaussian"
     ) -> None:
-        self.h, self.kernel = as_widths(as_samples(X), h, kernel), kernel
+        self.h, self.kernel = as_widths(as_samples(X), h, kernel, column_names(X)), kernel
         super().__init__(X, y, lambda rows: Parzen(rows, self.h, kernel))
 
     def leave_one_out_error(self) -> float:

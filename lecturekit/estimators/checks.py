@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .names import Names, by_name
+
 Array = NDArray[Any]
 
 # Variances square the data and sum it, which must stay inside float64's 1e±308.
@@ -70,8 +72,10 @@ def as_line(x: ArrayLike, user: str) -> Array:
     return samples[:, 0]
 
 
-def as_queries(q: ArrayLike, d: int) -> Array:
+def as_queries(q: ArrayLike, d: int, names: Names = None) -> Array:
     """A (Q, d) array of places to evaluate at. With d > 1, d numbers are one place."""
+    if hasattr(q, "columns") or (hasattr(q, "iloc") and 1 < d == np.size(q)):
+        q = by_name(q, names, "the query")
     queries = as_numbers(q, "the query")
     if queries.ndim < 2:
         queries = queries.reshape((1, d) if queries.size == d else (-1, 1))
@@ -85,11 +89,11 @@ def as_queries(q: ArrayLike, d: int) -> Array:
     return queries
 
 
-def as_limits(q: ArrayLike, d: int) -> Array:
+def as_limits(q: ArrayLike, d: int, names: Names = None) -> Array:
     """The upper limits for a cdf, which only a density on a line has here."""
     if d != 1:
         raise ValueError(f"cdf needs a density of one feature, not {d}.")
-    return as_queries(q, 1)[:, 0]
+    return as_queries(q, 1, names)[:, 0]
 
 
 def as_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
@@ -108,9 +112,11 @@ def as_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
         raise ValueError("Labels must be all text or all numbers, with none missing.") from None
 
 
-def per_feature(values: ArrayLike, d: int, name: str, allow_zero: bool = False) -> Array:
+def per_feature(
+    values: ArrayLike, d: int, name: str, names: Names = None, allow_zero: bool = False
+) -> Array:
     """One positive number for each of d features, from one number or from d."""
-    numbers = as_numbers(values, name)
+    numbers = as_numbers(by_name(values, names, name), name)
     if numbers.shape not in [(), (1,), (d,)]:
         raise ValueError(f"{name} must be one number or one for each of the {d} feature(s).")
     if (numbers < 0).any() or not (numbers.any() if allow_zero else numbers.all()):

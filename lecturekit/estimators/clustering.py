@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from .base import blocks, first_true
 from .checks import Array, as_count, as_queries, as_samples
+from .names import column_names
 
 RESTARTS = 10
 MAX_STEPS = 300
@@ -42,8 +43,8 @@ def kmeans_steps(x: ArrayLike, centers: ArrayLike) -> list[Clustering]:
     >>> [step.squared_error for step in lk.kmeans_steps([0, 2, 8, 10], [0, 2])]
     [100.0, 16.888..., 4.0]
     """
-    x = as_samples(x)
-    return list(_lloyd(x, as_queries(centers, x.shape[1])))
+    x, features = as_samples(x), column_names(x)
+    return list(_lloyd(x, as_queries(centers, x.shape[1], features)))
 
 
 def settle(x: Array, centers: Array, tolerance: float = 0.0) -> Clustering:

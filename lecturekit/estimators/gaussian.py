@@ -6,6 +6,7 @@ from scipy.special import ndtr
 
 from .base import Density
 from .checks import Array, as_count, as_limits, as_numbers, as_samples
+from .names import Names, by_name, column_names, row_names
 from .rounding import slack
 
 Seed = int | np.random.Generator
@@ -32,7 +33,11 @@ class Gaussian(Density):
     array([[2.]])
     """
 
-    def __init__(self, mean: ArrayLike, cov: ArrayLike) -> None:
+    def __init__(self, mean: ArrayLike, cov: ArrayLike, features: Names = None) -> None:
+        self.features = features or row_names(mean) or column_names(cov)
+        cov = by_name(cov, self.features, "the covariance")
+        if hasattr(cov, "columns"):  # its rows too
+            cov = by_name(np.transpose(cov), self.features, "the covariance")
         self.mean = np.atleast_1d(as_numbers(mean, "the mean"))
         self.d = len(self.mean)
         matrix = as_numbers(cov, "the covariance")
@@ -47,7 +52,7 @@ class Gaussian(Density):
     @classmethod
     def fit(cls, x: ArrayLike) -> "Gaussian":
         """The maximum-likelihood Gaussian. Its covariance divides by N, not N - 1."""
-        x = as_samples(x)
+        x, features = as_samples(x), column_names(x)
         n, d = x.shape
         if n <= d:
             raise ValueError(
@@ -62,14 +67,14 @@ class Gaussian(Density):
             )
         shifted = x - x[0]  # so that a large common offset costs no digits
         offsets = shifted - shifted.mean(axis=0)
-        return cls(x[0] + shifted.mean(axis=0), offsets.T @ offsets / n)
+        return cls(x[0] + shifted.mean(axis=0), offsets.T @ offsets / n, features)
 
     def _logpdf(self, q: Array) -> Array:
         return log_gaussian((q - self.mean).T, self.cov)
 
     def cdf(self, q: ArrayLike) -> Array:
         """The probability of a value at most q, in one dimension."""
-        return ndtr((as_limits(q, self.d) - self.mean[0]) / np.sqrt(self.cov[0, 0]))
+        return ndtr((as_limits(q, self.d, self.features) - self.mean[0]) / np.sqrt(self.cov[0, 0]))
 
     def sample(self, n: int, seed: Seed = 0) -> Array:
         """n draws, of shape (n,) on a line and (n, d) otherwise."""

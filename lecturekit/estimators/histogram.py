@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .base import Density, blocks
 from .checks import Array, as_count, as_numbers, as_samples, one_of
+from .names import Names, by_name, column_names, row_names
 from .rounding import interquartile_range, rounding_step, slack
 
 MAX_BINS = 10_000_000
@@ -36,7 +38,8 @@ class Histogram(Density):
     def __init__(
         self, x: ArrayLike, bins: int | str | Sequence[int] = 10, range: ArrayLike | None = None
     ) -> None:
-        x = as_samples(x)
+        x, self.features = as_samples(x), column_names(x)
+        bins, range = by_name(bins, self.features, "bins"), _pairs_by_name(range, self.features)
         n, self.d = x.shape
         bins_by_feature = list(bins) if np.ndim(bins) else [bins] * self.d  # type: ignore[arg-type]
         if len(bins_by_feature) != self.d:
@@ -74,6 +77,16 @@ class Histogram(Density):
 
     def _logpdf(self, q: Array) -> Array:
         return np.log(np.append(self.heights, 0)[self._locate(q)])
+
+
+def _pairs_by_name(given: Any, names: Names) -> Any:
+    """A dict or Series of pairs, or a DataFrame with a row or a column for each feature."""
+    if column_names(given):
+        by_row = set(row_names(given) or ()) == set(names or ())
+        return by_name(given.T if by_row else given, names, "the range").T
+    one_pair = row_names(given) and given.dtype != object  # such as x.quantile([0.01, 0.99])
+    pairs = given if one_pair else by_name(given, names, "the range")
+    return list(pairs) if row_names(pairs) else pairs
 
 
 def _ranges(given: ArrayLike | None, d: int) -> list[Array | None]:

@@ -39,13 +39,15 @@ class KNNClassifier(Classifier):
         super().__init__(X, y)
         self.k, self.metric = as_count(k, "k", len(self._x)), one_of(metric, METRICS, "metric")
         weights = 1 if feature_weights is None else feature_weights
-        self.feature_weights = per_feature(weights, self.d, "feature_weights", allow_zero=True)
+        self.feature_weights = per_feature(
+            weights, self.d, "feature_weights", self.features, allow_zero=True
+        )
         self._tree = KDTree(self._x * self.feature_weights, leafsize=16, balanced_tree=False)
 
     def decide_each_k(self, q: ArrayLike, ks: Iterable[int]) -> Array:
         """`decide` for every K in `ks`, one row each, from a single neighbor search."""
         ks = [as_count(k, "k", len(self._x)) for k in ks]
-        return self._winners(as_queries(q, self.d), ks)
+        return self._winners(as_queries(q, self.d, self.features), ks)
 
     def leave_one_out_errors(self, ks: Iterable[int]) -> Array:
         """For every K in `ks`, the share of samples that the other N - 1 label wrongly."""

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 from .base import Density
 from .checks import Array, as_count, as_queries, as_samples, one_of
 from .metrics import METRICS, log_unit_ball
+from .names import column_names
 
 
 class KNNDensity(Density):
@@ -26,7 +27,7 @@ class KNNDensity(Density):
     def __init__(
         self, x: ArrayLike, k: int, metric: str = "euclidean", corrected: bool = True
     ) -> None:
-        x = as_samples(x)
+        x, self.features = as_samples(x), column_names(x)
         self.d, self.k, self.corrected = x.shape[1], as_count(k, "k", len(x)), corrected
         self.metric = one_of(metric, METRICS, "metric")
         if corrected and self.k == 1:
@@ -37,16 +38,19 @@ class KNNDensity(Density):
 
     def radius(self, q: ArrayLike) -> Array:
         """The distance from each query row to its K-th nearest sample."""
-        return self._radius(as_queries(q, self.d))
+        return self._radius(as_queries(q, self.d, self.features))
 
     def volume(self, q: ArrayLike) -> Array:
-        """V at each query row."""
-        return np.exp(log_unit_ball(self.d, self.metric)) * self.radius(q) ** self.d
+        """V at each query row; 0 or inf where it is beyond float64, as in many dimensions."""
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.exp(self._log_volume(as_queries(q, self.d, self.features)))
+
+    def _log_volume(self, q: Array) -> Array:
+        return log_unit_ball(self.d, self.metric) + self.d * np.log(self._radius(q))
 
     def _logpdf(self, q: Array) -> Array:
-        log_volume = log_unit_ball(self.d, self.metric) + self.d * np.log(self._radius(q))
         count = self.k - 1 if self.corrected else self.k
-        return np.log(count / len(self._x)) - log_volume
+        return np.log(count / len(self._x)) - self._log_volume(q)
 
     def _radius(self, q: Array) -> Array:
         if self.d > 1:

@@ -11,6 +11,7 @@ from .base import Density
 from .checks import Array, as_count, as_queries, as_samples, as_shares, per_feature
 from .clustering import assign
 from .gaussian import Gaussian, Seed
+from .names import Names, by_name, column_names, shared_names
 
 
 class Mixture(Density):
@@ -31,7 +32,7 @@ class Mixture(Density):
         dimensions = {part.d if isinstance(part, Gaussian) else 0 for part in self.components}
         if len(dimensions) != 1 or 0 in dimensions:
             raise ValueError("The components must be lk.Gaussian objects of one dimension.")
-        self.d = dimensions.pop()
+        self.d, self.features = dimensions.pop(), shared_names(self.components)
         self.weights = as_shares(weights, len(self.components), "weights")
 
     @classmethod
@@ -41,11 +42,11 @@ class Mixture(Density):
         No component gets narrower than the data's resolution. One that tries is reported
         in `.collapsed` and, unless `warn` is off, in a warning.
         """
-        x = as_samples(x)
+        x, features = as_samples(x), column_names(x)
         k, origin = as_count(n_components, "n_components", len(x)), np.median(x, axis=0)
         found = em.best_fit(x - origin, k, em.resolution(x), seed)
         order = np.argsort(found.means[:, 0])
-        fitted = _as_mixture(em.Parameters(*(field[order] for field in found)), origin)
+        fitted = _as_mixture(em.Parameters(*(field[order] for field in found)), origin, features)
         if warn and fitted.collapsed:
             warnings.warn(
                 f"Component(s) {list(fitted.collapsed)} collapsed onto a point or a line and "
@@ -62,12 +63,12 @@ class Mixture(Density):
 
         `width` is their standard deviation; the default is the points' own about the centers.
         """
-        x = as_samples(x)
-        clusters = assign(x, as_queries(centers, x.shape[1]))
+        x, features = as_samples(x), column_names(x)
+        clusters = assign(x, as_queries(centers, x.shape[1], features))
         spread = np.sqrt(clusters.squared_error / x.size) if width is None else width
-        variances = per_feature(spread, x.shape[1], "width") ** 2
+        variances = per_feature(spread, x.shape[1], "width", features) ** 2
         shares = np.bincount(clusters.labels, minlength=len(clusters.centers)) / len(x)
-        return cls(shares, [Gaussian(center, variances) for center in clusters.centers])
+        return cls(shares, [Gaussian(center, variances, features) for center in clusters.centers])
 
     def em_steps(
         self, x: ArrayLike, max_steps: int = 200, floor: float | None = None
@@ -76,8 +77,11 @@ class Mixture(Density):
 
         `floor` is the least standard deviation allowed; the default is the data's resolution.
         """
-        x = as_queries(as_samples(x), self.d)
-        least = em.resolution(x) if floor is None else per_feature(floor, self.d, "floor")
+        features = self.features or column_names(x)
+        x = as_queries(
+            as_samples(by_name(x, features, "the data") if column_names(x) else x), self.d
+        )
+        least = em.resolution(x) if floor is None else per_feature(floor, self.d, "floor", features)
         origin = np.median(x, axis=0)
         states = em.iterate(
             np.ascontiguousarray((x - origin).T),
@@ -85,11 +89,13 @@ class Mixture(Density):
             least,
             as_count(max_steps, "max_steps"),
         )
-        return [_as_mixture(state, origin) for state, _ in states]
+        return [_as_mixture(state, origin, features) for state, _ in states]
 
     def responsibilities(self, q: ArrayLike) -> Array:
         """The probability that each query row came from each component, one column each."""
-        return em.expectation(as_queries(q, self.d).T, self._parameters(np.zeros(self.d)))[0].T
+        return em.expectation(
+            as_queries(q, self.d, self.features).T, self._parameters(np.zeros(self.d))
+        )[0].T
 
     def _logpdf(self, q: Array) -> Array:
         terms = np.log(self.weights)[:, None] + [part._logpdf(q) for part in self.components]
@@ -126,6 +132,8 @@ def sample_by_source(
     return draws, chosen
 
 
-def _as_mixture(state: em.Parameters, origin: Array) -> Mixture:
-    components = [Gaussian(origin + mean, cov) for mean, cov in zip(state.means, state.covs)]
+def _as_mixture(state: em.Parameters, origin: Array, features: Names) -> Mixture:
+    components = [
+        Gaussian(origin + mean, cov, features) for mean, cov in zip(state.means, state.covs)
+    ]
     return Mixture(state.weights, components, np.flatnonzero(state.collapsed).tolist())

@@ -6,18 +6,19 @@ from numpy.typing import ArrayLike
 from .base import Density
 from .checks import Array, as_limits, as_samples, one_of, per_feature
 from .kernels import KERNELS, log_window_sum
+from .names import Names, column_names
 from .rules import bandwidth
 from .shortcuts import log_gaussian_sum
 
 
-def as_widths(x: Array, h: ArrayLike | str, kernel: str) -> Array:
+def as_widths(x: Array, h: ArrayLike | str, kernel: str, names: Names) -> Array:
     """One h for each feature, from a number, a list or the name of a rule."""
     one_of(kernel, KERNELS, "kernel")
     if isinstance(h, str):
         if kernel != "gaussian":
             raise ValueError(f"The rules are for the Gaussian kernel; give the {kernel} a number.")
         h = bandwidth(x, h)
-    return per_feature(h, x.shape[1], "h")
+    return per_feature(h, x.shape[1], "h", names)
 
 
 class Parzen(Density):
@@ -32,8 +33,8 @@ class Parzen(Density):
     """
 
     def __init__(self, x: ArrayLike, h: ArrayLike | str, kernel: str = "gaussian") -> None:
-        x = as_samples(x)
-        self.d, self.kernel, self.h = x.shape[1], kernel, as_widths(x, h, kernel)
+        x, self.features = as_samples(x), column_names(x)
+        self.d, self.kernel, self.h = x.shape[1], kernel, as_widths(x, h, kernel, self.features)
         self._order = np.argsort(x[:, 0])
         self._x = x[self._order]
         self._log_volume = KERNELS[kernel].log_volume(self.d) + np.log(self.h).sum()
@@ -48,7 +49,7 @@ class Parzen(Density):
 
     def cdf(self, q: ArrayLike) -> Array:
         """The exact area to the left of each q, in one dimension."""
-        limits, (radius, _, cdf) = as_limits(q, self.d), KERNELS[self.kernel]
+        limits, (radius, _, cdf) = as_limits(q, self.d, self.features), KERNELS[self.kernel]
         offsets = ((limit - self._x[:, 0]) / self.h for limit in limits)
         return np.array([cdf(np.clip(u, -radius, radius)).mean() for u in offsets])
 
