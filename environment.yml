@@ -1,5 +1,4 @@
 # conda env create -f environment.yml && conda activate lecturekit && pip install .
-# binder/environment.yml is a copy, because Binder reads only that folder.
 name: lecturekit
 channels:
   - conda-forge
@@ -8,8 +7,8 @@ dependencies:
   - anywidget>=0.9.18
   - beautifulsoup4>=4.13
   - contourpy>=1.3
+  - ipykernel>=7.4
   - ipywidgets>=8.1
-  - jupyterlab>=4.4
   - lazy-loader>=0.4
   - matplotlib-base>=3.10
   - nbval>=0.11
@@ -20,4 +19,6 @@ dependencies:
   - pip
   - scipy>=1.14
   - tqdm>=4.66
-  - voila>=0.5.8
+  - pip:  # conda-forge is behind on JupyterLab, and its Voilà would bring that older one
+      - jupyterlab>=4.7
+      - voila>=0.5.8
