@@ -19,7 +19,10 @@ from voila.paths import collect_template_paths
 from voila.static_file_handler import AllowListFileHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-REFUSAL = "A link cannot run this notebook. For its slides, use: lecturekit present PATH"
+
+def _refuse(handler: web.RequestHandler) -> None:
+    handler.set_status(403)
+    handler.finish("A link cannot run this notebook. For its slides, use: lecturekit present PATH")
 
 
 class _Images(AuthenticatedFileHandler, AllowListFileHandler):
@@ -29,7 +32,7 @@ class _Images(AuthenticatedFileHandler, AllowListFileHandler):
 class _NoSlides(JupyterHandler):
     @web.authenticated
     def get(self, *_: str) -> None:
-        raise web.HTTPError(403, REFUSAL)
+        _refuse(self)
 
 
 class _OwnLessons(TornadoVoilaHandler):
@@ -41,7 +44,7 @@ class _OwnLessons(TornadoVoilaHandler):
         if folder == _installed_lessons():
             await super().get(path)
         elif Path(path).suffix.lower() == ".ipynb":
-            raise web.HTTPError(403, REFUSAL)
+            _refuse(self)
         else:
             self.redirect_to_file(path)  # an image on a slide
 
