@@ -13,12 +13,12 @@ dependencies:
   - matplotlib-base>=3.10
   - nbval>=0.11
   - numpy>=2.0
-  - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=11
   - pip
   - scipy>=1.14
   - tqdm>=4.66
-  - pip:  # conda-forge is behind on JupyterLab, and its Voilà would bring that older one
+  - pip:  # conda-forge is behind on JupyterLab and calamine, and its Voilà would bring that older one
       - jupyterlab>=4.7
+      - python-calamine>=0.12
       - voila>=0.5.8

@@ -25,7 +25,6 @@ dependencies:
       - cycler==0.12.1
       - debugpy==1.8.23
       - defusedxml==0.7.1
-      - et-xmlfile==2.0.0
       - executing==2.3.0
       - fastjsonschema==2.22.3
       - fonttools==4.69.1
@@ -70,7 +69,6 @@ dependencies:
       - notebook==7.7.0
       - notebook-shim==0.2.4
       - numpy==2.6.0
-      - openpyxl==3.1.5
       - packaging==26.4
       - pandas==3.1.2
       - pandocfilters==1.5.1
@@ -87,6 +85,7 @@ dependencies:
       - pycparser==3.13
       - pygments==2.21.1
       - pyparsing==3.3.4
+      - python-calamine==0.12.0
       - python-dateutil==4.0.0
       - python-json-logger==4.2.0
       - pyyaml==6.0.5

@@ -1,5 +1,9 @@
 """A table as people save it reads as the clean one does, or is refused with the cause."""
 
+import gzip
+import warnings
+import zipfile
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -8,6 +12,7 @@ import pytest
 import lecturekit as lk
 from lecturekit.data.tables import files
 
+pytestmark = pytest.mark.filterwarnings("ignore:Skipped")
 EXPECTED = {
     "depth": [2.5, 10.75, 0.5],
     "count": [1500, 20, 3],
@@ -33,19 +38,61 @@ SAME = {
     "empty rows": CLEAN.replace("\n", "\n\n"),
     "spaces": CLEAN.replace(",", " , "),
     "trailing commas": CLEAN.replace("n\n", "n,\n"),
+    "aligned with spaces": CLEAN.replace(",", "   ").replace("\n", "\n  "),
+    "a doubled tab": CLEAN.replace(",", "\t").replace("\tM", "\t\tM"),
+    "a header in a comment": "# " + CLEAN.replace(",", " "),
+    "dollars": CLEAN.replace("1500", '"$1,500"').replace(",20,", ",$20,"),
+    "euros": EUROPEAN.replace("1500", "1.500 €").replace(";20;", ";20 €;"),
+    "percent": CLEAN.replace("5,", "5%,"),
     "an empty first column": "," + CLEAN.replace("\n", "\n,"),
 }
 REFUSED = {
     "decimal comma": "depth\n2,5\n10,75\n",
+    "'15,25' could be two columns": "Höhe, m\n15,25\n12,5\n",
+    "'1 200' could be two columns": "rent\n1 200\n3 400\n",
     "decimal or a number of thousands": "a;b\n1.500;2\n20;3\n",
     "Line 3 has 4 values under 3": CLEAN.replace("10.75", "10,75"),
+    "Line 2 has 3 values under 2": "a,b\n1,2,5\n7,4,5\n3,1,5\n",
+    "Line 3 has 2 values under 3": "a b c\n1 2 3\n4   6\n7 8 9\n",
     "Line 1002 has 3 values": "a,b\n" + "1,2\n" * 1000 + "1,2,3\n",
-    "never closed": CLEAN.replace("Müritz", '"Müritz'),
-    "Line 5 is marked 'Total'": CLEAN + "13.75,1523,Total\n",
+    "Line 3002 has 3 values": "a,b\n" + "1,2\n" * 3000 + "1,2,3\n" + "1,2\n" * 3000,
+    "Line 3 has a quotation mark": CLEAN.replace("Müritz", '"Müritz'),
+    "Line 2 has a quotation mark": 'id,note,g\n1,"wet,11\n2,dry,12\n3,"wet,14\n4,dry,15\n',
+    "Line 4 has a quotation mark": 'id,note,g\n0,a,1\n1,wet,11\n2,",12\n3,",14\n4,dry,15\n',
     "is empty": "\n",
     "no rows under it": "a,b\n",
-    "not CSV": b"\x89PNG\0\0\0",
-    "not a whole xlsx": b"PK\x03\x04 cut short",
+    "not text": b"\x89PNG\0\0\0",
+    "zip archive": b"PK\x03\x04 cut short",
+    "compressed": gzip.compress(CLEAN.encode()),
+    "JSON": '[{"depth": 2.5, "count": 1500}]',
+    "ARFF": "% lakes\n@RELATION lakes\n@attribute depth real\n@data\n2.5\n",
+    "HTML": "<!DOCTYPE html>\n<p>1,2</p>",
+}
+# The file, and the lines that must be reported as skipped.
+WITH_OTHER_LINES = {
+    "comments": ("# lakes, by depth, in May\n#\n" + CLEAN + "# end\n", [1, 2, 7]),
+    "a title in every column": ("Survey;plot 4;2024-05-01\n" + EUROPEAN, [1]),
+    "units": (CLEAN.replace("lake\n", "lake\nm,(n),\n"), [2]),
+    "a survey's questions": (
+        CLEAN.replace("lake\n", 'lake\nHow deep is it?,Fish seen,Where?\n"{""a"":1}",{b},{c}\n'),
+        [2, 3],
+    ),
+    "a rule": (CLEAN.replace("lake\n", "lake\n---,---,---\n"), [2]),
+    "a source": (CLEAN + "Source: a survey,,\n", [5]),
+    "footnotes": (
+        CLEAN + '\nNotes:\n1,"The "other" lakes, ponds, and pools."\n2,Rounded.,\n',
+        [6, 7, 8],
+    ),
+    "a date below": (CLEAN + "\nUpdated,2024,\n", [6]),
+    "a repeated header": (CLEAN.replace("0.5,3", "\ndepth,count,lake\n0.5,3"), [5]),
+    "a subheading": (CLEAN.replace("0.5,3", "Small lakes\n0.5,3"), [4]),
+    "a small table above": ("year,divers,team\n2024,3,B\n\n" + CLEAN, [1, 2]),
+    "a small table below": (CLEAN + "\nyear,divers,team\n2024,3,B\n", [6, 7]),
+    "a total": (CLEAN + "13.75,1523,Total\n", [5]),
+    "a total in Finnish": (CLEAN + "13.75,1523,Yhteensä\n", [5]),
+    "a total with no label": (CLEAN + "13.75,1523,\n", [5]),
+    "a mean and a deviation": (CLEAN + "4.58,507.7,Moyenne\n5.43,859.4,Écart\n", [5, 6]),
+    "extremes and a mean": (CLEAN + "0.5,3,min\n10.75,1500,max\n4.58,507.7,mean\n", [5, 6, 7]),
 }
 
 
@@ -64,6 +111,73 @@ def test_reads_as_the_clean_file(read, way):
     assert read(SAME[way]).to_dict("list") == EXPECTED
 
 
+@pytest.mark.parametrize("way", WITH_OTHER_LINES)
+def test_other_lines_are_skipped_and_reported(read, way):
+    content, skipped = WITH_OTHER_LINES[way]
+    with pytest.warns(UserWarning, match=f"line {skipped[-1]}: "):
+        table = read(content)
+    assert table.to_dict("list") == EXPECTED
+    assert table.attrs["skipped"] == {n: content.split("\n")[n - 1] for n in skipped}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_row_of_a_plain_table_is_lost_whatever_its_gaps_and_codes(read, seed):
+    rng = np.random.default_rng(seed)
+    n = int(rng.integers(8, 60))
+    columns = {
+        "mass": rng.gamma(2, 40, n).round(seed % 3),
+        "children": rng.integers(3, size=n),
+        "age": np.where(rng.random(n) < 0.3, np.nan, rng.integers(80, size=n)),
+        "ticket": np.where(rng.random(n) < 0.3, "A/5 21", rng.integers(999, size=n).astype(str)),
+        "cabin": rng.choice(["", "", "C85", "Smith, Mr. Owen"], n),
+    }
+    given = pd.DataFrame(columns)[["mass", *rng.permutation(list(columns)[1:])[: seed % 5]]]
+    with warnings.catch_warnings(action="ignore"):
+        table = read(given.to_csv(index=False, sep=",;\t"[seed % 3]), decimal=".")
+    assert list(table) == list(given) and table["mass"].tolist() == given["mass"].tolist()
+
+
+def test_a_last_row_that_may_be_a_mean_is_kept_with_the_choice(read):
+    content = "name,points\nAda,100\nBen,900\nCleo,350\nDan,650\nEve,500\n"
+    with pytest.warns(UserWarning, match="Line 6 was kept.*last_line=5"):
+        assert len(read(content)) == 5
+    assert len(read(content, last_line=5)) == 4
+    assert len(read(CLEAN + "13.75,1523,Total\n", last_line=5)) == 4
+
+
+@pytest.mark.parametrize("content", ['"a" "b"\n"1" 4.5 7\n"2" 5 8\n', "a\tb\nx\t4.5\t7\ny\t5\t8\n"])
+def test_rs_row_names(read, content):
+    assert read(content)[["a", "b"]].to_dict("list") == {"a": [4.5, 5], "b": [7, 8]}
+
+
+def test_spaces_separate_columns_rather_than_thousands(read):
+    assert read("65 170\n72 181\n").to_numpy().tolist() == [[65, 170], [72, 181]]
+    assert read("rent\n1 200\n950\n")["rent"].tolist() == [1200, 950]
+
+
+@pytest.mark.parametrize("mark", ["***", "..", ":", "…", "n/a", "#DIV/0!", "(NA)"])
+def test_marks_for_a_gap(read, mark):
+    np.testing.assert_array_equal(read(f"a,b\nx,{mark}\ny,2\nz,{mark}\n")["b"], [np.nan, 2, np.nan])
+
+
+@pytest.mark.parametrize("cells", [["$5", "$7", "€9"], ["5%", "7%", "0.09"]])
+def test_mixed_units_are_not_added_up(read, cells):
+    with pytest.warns(UserWarning, match="line 4 has"):
+        assert read("\n".join(["price", *cells]))["price"].tolist() == cells
+    assert read("a\n($5)\n-$2\n$1\n")["a"].tolist() == [-5, -2, 1]
+
+
+def test_where_gaps_are_written_na_so_are_missing_labels(read):
+    assert lk.read_table(lk.data.path("penguins"))["sex"].value_counts().sum() == 333
+    assert read('"x","kind"\n1,"oak"\n2,NA\n3,"elm"\n')["kind"].count() == 2
+
+
+def test_a_message_counts_the_lines_inside_cells(read):
+    with pytest.warns(UserWarning, match="line 22 has '9O'"):
+        table = read("note,g\n" + '"two\nlines",1\n' * 10 + "x,9O\ny,3\n")
+    assert table["note"][0] == "two\nlines"
+
+
 @pytest.mark.parametrize("cause", REFUSED)
 def test_is_refused_with_the_cause(read, cause):
     with pytest.raises(ValueError, match=f"table.csv: .*{cause}"):
@@ -74,6 +188,7 @@ def test_options_settle_what_is_ambiguous(read):
     assert read(REFUSED["decimal comma"], decimal=",").to_dict("list") == {"depth": [2.5, 10.75]}
     assert read("a;b\n1.500;2\n20;3\n", decimal=",")["a"].tolist() == [1500, 20]
     assert read("1,2\n3,4\n", header=True).to_dict("list") == {"1": [3], "2": [4]}
+    assert list(read("a,b\nc,d\n1,2\n", header=2)) == ["c", "d"]
     assert read("a,b\nc,d\n", header=False).shape == (2, 2)
 
 
@@ -82,6 +197,10 @@ def test_headers(read):
     assert len(read("Survey\n1.5,\n3,4\n5,6\n")) == 3
     assert list(read("land,2020,2021\nA,3,4\nB,5,6\n")) == ["land", "2020", "2021"]
     assert read("Title\nx\n1\n2\n3\n").to_dict("list") == {"x": [1, 2, 3]}
+    assert list(read(",kind\n1,oak\n2,elm\n")) == ["column 1", "kind"]
+    assert read("name,title\nA,1984\n" + "B,Catch 22\nC,Emma\n" * 9).shape == (19, 2)
+    with pytest.warns(UserWarning, match="Line 1 became the header"):
+        assert list(read(",7,3\nx,1.5,2\ny,3,4\n")) == ["column 1", "7", "3"]
     assert list(read(",a,a\n0,1,2\n")) == ["column 1", "a", "a (2)"]
 
 
@@ -119,6 +238,23 @@ def test_xlsx_with_a_title_and_then_a_second_sheet(tmp_path):
     assert lk.read_table(path, sheet="Sheet").to_dict("list") == EXPECTED
 
 
+def test_a_sheets_lines_are_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row, cells in enumerate([["land", 2020, 2021], ["A\nB", 1, 2], ["C", "3x", 4]], 4):
+        for column, cell in enumerate(cells, 3):
+            book.active.cell(row, column, cell)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.warns(UserWarning, match="'2020'.*line 6 has '3x'"):
+        assert list(lk.read_table(tmp_path / "a.xlsx")) == ["land", "2020", "2021"]
+
+
+def test_a_zip_of_a_table_is_refused_by_name(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.csv", CLEAN)
+    with pytest.raises(ValueError, match="zip archive.*Unpack it"):
+        lk.read_table(tmp_path / "a.zip")
+
+
 def test_bundled_files_read_as_pandas_reads_them():
     path = lk.data.path("old_faithful")
     pd.testing.assert_frame_equal(lk.read_table(path), pd.read_csv(path, dtype=float))
@@ -132,4 +268,4 @@ def test_limits(tmp_path, read):
     with pytest.raises(ValueError, match="rows and the limit is 5,000,000"):
         read("1\n" * 5_000_002)
     with pytest.raises(ValueError, match="different texts and the limit"):
-        read("".join(f"a{i},b{i},c{i}\n" for i in range(300)) + "a,b,c\n" * 3_000_000)
+        read("".join(f"a{i},b{i},c{i}\n" for i in range(3000)) * 1000)

@@ -1,163 +1,196 @@
-"""Finding the table in the first lines of a file: its separator, header and columns."""
+"""Finding the table: first its body, the long run of rows of one shape; then the header above."""
 
-import csv
-import io
 import re
-from collections import Counter
-from itertools import islice
-from typing import NamedTuple
+from itertools import pairwise, takewhile
+from statistics import median
 
-from .numbers import MISSING, decimal_mark, is_number
+import numpy as np
 
-HEAD_CHARACTERS = 500_000
-HEAD_ROWS = 300
-SEPARATORS = "\t;|,"  # in a tie the earlier wins, since a comma may be a decimal mark
+from .cells import is_number, is_word
+from .rows import COMMENT, join_and_measure, split, usual_width
 
-
-class Row(NamedTuple):
-    """The stripped cells of a row that is not empty, and the line where it starts."""
-
-    cells: list[str]
-    line: int
-
-    @property
-    def filled(self) -> list[int]:
-        """The columns that hold something."""
-        return [column for column, cell in enumerate(self.cells) if cell]
+# Units, dates, sentences and the like, which stand near a header without being names.
+_NO_NAME = re.compile(r"|[(\[{#].+|[\d\W]+|.{40,}|(\S+ ){3}.*|°\w|[kcmµ]?[gm](/\w+|\W?[23²³])?")
 
 
-class Layout(NamedTuple):
-    """`names` has one entry a column, blank where the file gives none."""
+class Layout:
+    """The columns' `names`, and which of the `lines` are the `body` and which are `skipped`.
 
-    separator: str
-    decimal: str
-    first_line: int
-    names: list[str]
-    numeric: set[int]
-    texts_a_row: float  # different ones, which each take memory of their own
+    The body's `width` and `numeric` columns are judged from `rows`, the cells at both ends of
+    the file. Lines count from 0 here, and from 1 in messages.
+    """
 
+    def __init__(
+        self, lines: list[str], separator: str, header: int | None, last_line: int | None
+    ) -> None:
+        self.lines, self.separator, self.remarks = lines, separator, list[str]()
+        self.widths = np.array(join_and_measure(lines, separator))
+        present = np.flatnonzero(self.widths > 0)
+        top = -1 if header is None or isinstance(header, bool) else header - 1
+        if not len(present) or top not in (-1, *present[: top + 1]):
+            raise ValueError(f"Line {header} holds no row." if top >= 0 else "The file is empty.")
+        allowed = present[(top < present) & (present < (last_line or len(lines)))]
+        reach = int(np.clip(100_000 // np.median(self.widths[present]), 30, 1000))
+        ends = np.union1d(allowed[:reach], allowed[-reach:]).tolist()
+        self.rows = {i: split(lines[i], separator) for i in ends if not COMMENT.match(lines[i])}
+        self.body: list[int] = []
+        if self.rows:
+            above, run = self._longest_run()
+            if top < 0 and header is not False:
+                top = self._find_header(above, run, sure=bool(header))
+            if header is None and top in self.rows and not any(map(is_word, self.rows[top])):
+                self.remarks.append(
+                    f"Line {top + 1} became the header. If wrong, give header=False."
+                )
+            first, last = self._widen(run, above, top)
+            self.names = self._names(top, first) if top >= 0 else []
+            body = allowed[(first <= allowed) & (allowed <= (last_line or last))]
+            self.body = self._without_notes(body, lines[top] if top >= 0 else "")
+        if not self.body:
+            raise ValueError("The file has a header but no rows under it.")
+        self.skipped = [i for i in np.setdiff1d(present, self.body, True).tolist() if i != top]
 
-def find_layout(text: str, worksheet: bool, decimal: str | None, header: bool | None) -> Layout:
-    """Work out whatever the caller left open."""
-    head = text[:HEAD_CHARACTERS]
-    separator = "," if worksheet else _separator(head, decimal)
-    rows = _rows(head, separator)
-    if not rows:
-        raise ValueError("The file is empty.")
-    width = max(len(row.cells) for row in rows)
-    numeric = {column for column in range(width) if _mostly_numbers(_later(rows), column)}
-    names, body = _split_header(rows, numeric, header)
-    if not body:
-        raise ValueError("The file has a header but no rows under it.")
-    for row in body if names and not worksheet else []:
-        if row.filled[-1] >= len(names):
-            raise ValueError(
-                f"Line {row.line} has {row.filled[-1] + 1} values under {len(names)} column "
-                "names. Look for a decimal comma, or a separator in text without quotes."
+    def _tally(self, i: int) -> tuple[list[str], list[str]]:
+        """The numbers and the words that a row has where the body has numbers."""
+        cells = [cell for j, cell in enumerate(self.rows[i]) if j in self.numeric]
+        return list(filter(is_number, cells)), list(filter(is_word, cells))
+
+    def _longest_run(self) -> tuple[list[int], list[int]]:
+        """The rows above the longest table, and those of its rows that are surely data."""
+        self.width = usual_width(self.rows.values())
+        alike = {i: cells for i, cells in self.rows.items() if len(cells) == self.width}
+        numbered = {i: cells for i, cells in alike.items() if any(map(is_number, cells))}
+        texts = [cells for cells in alike.values() if all(cells[1:])]
+        alike = numbered if 5 * len(numbered) > len(texts) else alike
+        self.numeric = {
+            j
+            for j, cells in enumerate(zip(*alike.values()))
+            if not any(cells) or sum(map(is_number, cells)) >= max(sum(map(is_word, cells)), 1)
+        }
+        self._filled = median(sum(map(bool, cells)) for cells in alike.values())
+        full = [i for i, cells in alike.items() if sum(map(bool, cells)) >= self._filled]
+        typical = [i for i in full if self._lead(i) > 0] or full
+        apart = {i for i in self.rows if i and self.widths[i - 1] == 0}
+        self._apart = apart if 2 * len(apart) <= len(self.rows) else set()  # or double-spaced
+        # Another table starts with a blank line and names not seen before.
+        runs = [(-1, typical[:1])]
+        for previous, i in pairwise(typical):
+            between = [j for j in range(previous + 1, min(i, previous + 50)) if j in self.rows]
+            new = (
+                j for j in between if self._is_heading(j) and self.lines.index(self.lines[j]) == j
             )
-    cells = [cell for row in body for cell in row.cells]
-    texts_a_row = sum(not is_number(cell) for cell in set(cells)) / len(body)
-    if separator != "," and not any(is_number(cell) and set(cell) & set(".,") for cell in cells):
-        # Only whole numbers so far; the first fraction may come much later.
-        fractions = re.finditer(r"(?<![^\n\t;|])-?\d+[.,][\d.,]+", text)
-        cells = [match[0] for match in islice(fractions, HEAD_ROWS)]
-    decimal = decimal or decimal_mark(cells, separator)
-    names = names + [""] * (width - len(names))
-    return Layout(separator, decimal, body[0].line, names, numeric, texts_a_row)
+            if self._apart.intersection(between) and any(new):
+                runs.append((previous, []))
+            runs[-1][1].append(i)
+        before, run = max(runs, key=lambda found: found[1][-1] - found[1][0])
+        return [i for i in self.rows if before < i < run[0]], run
 
+    def _lead(self, i: int) -> int:
+        numbers, words = self._tally(i)
+        return len(numbers) - len(words)
 
-def _rows(head: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
-    rows: list[Row] = []
-    line = 1
-    try:
-        while len(rows) < HEAD_ROWS and (cells := next(reader, None)) is not None:
-            row, line = Row([cell.strip() for cell in cells], line), reader.line_num + 1
-            if row.filled and not cells[0].startswith("sep="):
-                rows.append(row)
-    except csv.Error:
-        raise ValueError(f"Line {line} is too long, or has a quote that never closes.") from None
-    return rows
+    def _fits(self, i: int) -> bool:
+        return self.widths[i] == self.width and self._is_data(i)
 
+    def _is_heading(self, i: int) -> bool:
+        """Whether a row has words over the numbers, and is wider than a title."""
+        cells = self.rows[i]
+        wide = 2 * sum(map(bool, cells)) > self._filled or any(cells[self.width - 1 :])
+        wide = wide or (self.lines[i][0] == '"' and len(cells) == self.width - 1)  # as R writes
+        fits = self.separator != " " or self.width - len(cells) in (0, 1)  # unlike a sentence
+        # R and pandas leave the corner empty, whatever the names are.
+        corner = i == min(self.rows) and not cells[0] and all(cells[1:])
+        corner = corner and all(row[0] for j, row in self.rows.items() if j > i)
+        return wide and fits and (corner or (self._lead(i) <= 0 and any(map(is_word, cells))))
 
-def _later(rows: list[Row]) -> list[Row]:
-    """Rows that are surely past the title and the header."""
-    return rows[len(rows) // 2 :]
+    def _is_data(self, i: int) -> bool:
+        """Whether a row next to the body belongs to it, perhaps with gaps or a typo."""
+        (numbers, words), (label, *rest) = self._tally(i), self.rows[i]
+        if numbers or len(self.rows[i]) != self.width:
+            return len(numbers) >= max(len(words), 1)
+        is_note = not any(rest) and re.search(r"\w:|(\S+ ){3}", label)
+        return not is_note and all(re.match(r"\W?\d", word) for word in words)
 
+    def _find_header(self, above: list[int], run: list[int], sure: bool) -> int:
+        """The row above the body that looks most like names; or its first row, or -1."""
+        outside = [i for i in above if self._is_heading(i) or not self._fits(i)]
+        headings = list(filter(self._is_heading, outside[-6:]))
+        counting = [_counts_up(self._tally(i)[0], bool(headings)) for i in run[:20]]
+        if counting[0] and len(run) > 1 and not any(counting[1:]):
+            return run[0]
 
-def _separator(head: str, decimal: str | None) -> str:
-    def evenness(separator: str) -> int:
-        rows = _rows(head, separator)
-        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-        split = sum(len(row.cells) > 1 for row in _later(rows))
-        return max(widths.values(), default=0) if 2 * split >= len(_later(rows)) else 0
+        def oddness(i: int) -> tuple[float, int, int]:
+            cells = self.rows[i]
+            odd = np.mean([bool(_NO_NAME.fullmatch(cell)) for cell in cells[1:] or cells])
+            odd += 0.4 * (len(cells) != self.width) + 0.4 * (", " in self.lines[i])
+            # Among equals the first of the last paragraph; but one column's title looks the same.
+            lone = self.width == 1 and not self._is_data(i)
+            return odd, sum(i < j <= headings[-1] for j in self._apart), -i if lone else i
 
-    best = max(SEPARATORS, key=evenness)
-    if evenness(best) and best != ",":
-        return best
-    lines = [row.cells[0] for row in _rows(head, "\t")]
-    values = [line for line in lines if is_number(line)]
-    names = [line for line in lines if not is_number(line) and line not in MISSING]
-    if any("," in value for value in values) and len(values) > len(names):
-        # Lines like 4,5 are two columns or one, and only a header or the caller can say which.
-        if decimal == "," or any('"' + value in head for value in values):
-            return "\t"
-        if decimal is None and (
-            "," not in names[-1] if names else not all("," in value for value in values)
+        if headings:
+            return min(headings, key=oddness)
+        comment = self.lines[run[0] - 1] if run[0] else ""
+        if COMMENT.match(comment) and len(self._uncommented(run[0] - 1)) == self.width:
+            return run[0] - 1
+        return run[0] if sure or not self._tally(run[0])[0] else -1
+
+    def _widen(self, run: list[int], above: list[int], top: int) -> tuple[int, int]:
+        """The body's first and last lines, with the less typical rows that adjoin the run."""
+        if top < 0:  # with no header above it, only a whole row with numbers is no title
+            above = [*takewhile(lambda i: self._fits(i) and self._tally(i)[0], above[::-1])][::-1]
+        early = (
+            i for i in above if i > top and self._is_data(i) and re.search(r"\w", self.lines[i])
+        )
+        last = run[-1]
+        for i in (i for i in self.rows if i > run[-1]):
+            if i in self._apart or not self._is_data(i):
+                break
+            last = i
+        return next(early, max(run[0], top + 1)), last
+
+    def _uncommented(self, i: int) -> list[str]:
+        return split(COMMENT.sub("", self.lines[i]), self.separator)
+
+    def _names(self, top: int, first: int) -> list[str]:
+        """R gives its column of row names no name, and no separator for one."""
+        names, rows = self._uncommented(top), [c for i, c in self.rows.items() if i >= first][:50]
+        labels = [cells[0] for cells in rows]
+        if (
+            len(names) != self.width - 1
+            or len(set(labels)) < len(labels)
+            or not any(c[-1] for c in rows)
         ):
-            raise ValueError(
-                f"{next(value for value in values if ',' in value)!r} could be one number with a "
-                'decimal comma, or two columns. Give the decimal mark: decimal="," or decimal=".".'
-            )
-    return ","
+            return names
+        # 4,5 is no name and value, unless the names count up or the file uses quotes.
+        sure = (
+            not all(map(is_number, labels)) or _counts_up(labels, False) or '"' in self.lines[top]
+        )
+        return ["", *names] if sure or self.separator not in ", " else names
+
+    def _without_notes(self, body: np.ndarray, header: str) -> list[int]:
+        """Leave out comments, notes and repeated headers. Refuse a row that cannot be aligned."""
+        width, lines, short = len(self.names) or self.width, self.lines, []
+        notes = {i for i in body.tolist() if lines[i] == header or COMMENT.match(lines[i])}
+        for i in body[self.widths[body] != width].tolist():
+            cells = split(lines[i], self.separator)
+            if i in notes or (len(cells) != self.width and not any(map(is_number, cells))):
+                notes.add(i)
+            elif any(cells[width:]) or (self.separator == " " and len(cells) < width):
+                raise ValueError(
+                    f"Line {i + 1} has {len(cells)} values under {width} columns. Look for a "
+                    "decimal comma, a separator in text without quotes, or an unmarked gap."
+                )
+            elif len(cells) < min(width, self.width):
+                short.append(i + 1)
+        if short:
+            self.remarks.append(f"{len(short)} short row(s) end in gaps, first line {short[0]}.")
+        return [i for i in body.tolist() if i not in notes]
 
 
-def _mostly_numbers(rows: list[Row], column: int) -> bool:
-    cells = [row.cells[column] for row in rows if column < len(row.cells)]
-    numbers = sum(map(is_number, cells))
-    return numbers > 0 and 2 * numbers >= sum(cell not in MISSING for cell in cells)
-
-
-def _split_header(
-    rows: list[Row], numeric: set[int], header: bool | None
-) -> tuple[list[str], list[Row]]:
-    """The column names, if any, and the rows of data. Whatever is above both is a title."""
-    used = {column for row in _later(rows) for column in row.filled}
-
-    def is_wide(row: Row) -> bool:
-        return 2 * len(used.intersection(row.filled)) > len(used) or max(used) in row.filled
-
-    def is_data(row: Row) -> bool:
-        cells = [cell for j, cell in enumerate(row.cells) if j in numeric and cell not in MISSING]
-        return bool(cells) and all(map(is_number, cells))
-
-    # A narrow row of numbers above the header, as in "Year, 2024", is not yet the table.
-    widest = max(len(row.filled) for row in rows)
-    data = [i for i, row in enumerate(rows) if is_data(row)]
-    full = next((i for i, row in enumerate(rows) if len(row.filled) == widest), 0)
-    start = next((i for i in data if i >= full), len(rows))
-    above = [row for row in rows[:start] if is_wide(row) and not is_data(row)]
-    if header is False or not (above or header or _starts_with_years(rows[start:], numeric)):
-        return [], rows[(data or [0])[0] :]
-    if not above:
-        return rows[start].cells, rows[start + 1 :]
-    # The fullest row; among equals, the first of the last unbroken run, so that a row of
-    # units or a typo in the first row of data is never taken for the header.
-    most = max(len(row.filled) for row in above)
-    fullest = [row for row in above if len(row.filled) == most]
-    while len(fullest) > 1 and fullest[-2].line + 1 == fullest[-1].line:
-        if most == 1 and not re.match(r"[-+.]?\d", "".join(fullest[-1].cells)):
-            break  # over a single column, a title is as full as the header
-        fullest.pop()
-    return fullest[-1].cells, rows[rows.index(fullest[-1]) + 1 :]
-
-
-def _starts_with_years(rows: list[Row], numeric: set[int]) -> bool:
-    """Whether the first row, and no other, holds nothing but years."""
-
-    def is_years(row: Row) -> bool:
-        cells = [cell for j, cell in enumerate(row.cells) if j in numeric and cell]
-        years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
-        return len(cells) > 1 and years
-
-    return len(rows) > 1 and is_years(rows[0]) and not any(map(is_years, rows[1:]))
+def _counts_up(numbers: list[str], strict: bool) -> bool:
+    """Whether these could be names: years, or unless `strict` also one year or even steps."""
+    values = [int(cell) for cell in numbers if cell.isdecimal()]
+    years = len(values) > strict and all(1800 < value < 2101 for value in values)
+    steps = {after - before for before, after in pairwise(values)}
+    even = not strict and len(values) > 2 and len(steps) == 1 and min(steps) > 0
+    return len(values) == len(numbers) and (years or even)

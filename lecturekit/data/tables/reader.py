@@ -1,34 +1,40 @@
-"""`read_table`: a CSV, TSV or xlsx file as a pandas DataFrame."""
+"""`read_table`: a text file or a workbook as a pandas DataFrame."""
 
+import csv
 import io
 import os
 import re
 import warnings
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from ...estimators.checks import Array, as_count
 from ...progress import progress
-from .files import MAX_CELLS, MAX_ROWS, MAX_TEXTS, SeveralSheets, check_size, read_text
-from .layout import Layout, find_layout
-from .numbers import MISSING, to_number
+from .cells import COMMON_GAPS, UNIT, decimal_mark, is_gap, is_word, to_number
+from .files import MAX_CELLS, MAX_TEXTS, SeveralSheets, check_size, read_lines
+from .layout import Layout
+from .rows import dialect, find_separator, single_spaced, split
+from .summaries import summary_lines
 
-CELLS_PER_CHUNK = 500_000
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+CELLS_PER_CHUNK = 1_000_000
 
 
 def read_table(
     path: str | os.PathLike[str],
     decimal: str | None = None,
-    header: bool | None = None,
+    header: bool | int | None = None,
     sheet: str | None = None,
+    last_line: int | None = None,
 ) -> pd.DataFrame:
-    """The table in a CSV, TSV or xlsx file, with numbers as floats and all else as text.
+    """The table in a text file or a workbook, with numbers as floats and all else as text.
 
-    It finds the separator, the `decimal` mark and the `header`, and skips titles and empty
-    rows; where the file is ambiguous it says which argument to give. A column of numbers with
-    a typo stays text: a warning names the line, and `.attrs["typos"]` keeps that message.
+    It finds the separator, the `decimal` mark, the `header` (True, False or its line) and the
+    table's `last_line`; where the file is ambiguous it says which to give. A warning names the
+    lines that it skipped, and any typo, which leaves its column as text. `.attrs` keeps these
+    as "skipped", "typos" and "remarks".
 
     >>> lk.read_table(lk.data.path("old_faithful")).shape
     (272, 2)
@@ -36,112 +42,130 @@ def read_table(
     file = Path(path).expanduser()
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+    header = as_count(header, "header") if header and header is not True else header
+    last_line = None if last_line is None else as_count(last_line, "last_line")
     try:
-        text, worksheet = read_text(file, sheet)
-        lines = text.count("\n")
-        check_size(lines - 1, MAX_ROWS, "rows")
-        layout = find_layout(text, worksheet, decimal, header)
-        check_size((lines - 1) * len(layout.names), MAX_CELLS, "cells")
-        check_size(round(lines * layout.texts_a_row), MAX_TEXTS, "or so different texts")
-        body = text.encode().split(b"\n", layout.first_line - 1)[-1]
-        del text
-        table = _tidy(_parse(body, layout, lines), layout)
+        lines, separator = read_lines(file, sheet)
+        separator = separator or find_separator(lines, decimal)
+        lines = list(map(single_spaced, lines)) if separator == " " else lines
+        layout = Layout(lines, separator, header, last_line)
+        table = _read_body(layout, decimal or _decimal(layout), last_line is None)
     except SeveralSheets:
         raise
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, csv.Error) as error:
         raise ValueError(f"{file.name or file}: {error}") from None
-    for message in table.attrs["typos"].values():
-        warnings.warn(message, stacklevel=2)
+    report = list(table.attrs["remarks"])
+    if skipped := table.attrs["skipped"]:
+        shown = "".join(f"\n  line {n}: {text[:80]}" for n, text in islice(skipped.items(), 20))
+        report.append(f'Skipped {len(skipped)} line(s), all in .attrs["skipped"]:{shown}')
+    if report:
+        warnings.warn("\n".join(report), stacklevel=2)
     return table
 
 
-def _parse(body: bytes, layout: Layout, lines: int) -> pd.DataFrame:
-    """Columns by position, with each row's line as its index."""
-    columns = range(len(layout.names))
-    rows = max(1, CELLS_PER_CHUNK // len(columns))
-    chunks = pd.read_csv(
-        io.BytesIO(body),
-        sep=layout.separator,
-        decimal=layout.decimal,
-        names=columns,
-        index_col=False,
-        dtype={j: object for j in columns if j not in layout.numeric},
-        # "None" and "NA" are gaps among numbers, but fair labels among words.
-        na_values={j: MISSING if j in layout.numeric else [""] for j in columns},
-        keep_default_na=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        chunksize=rows,
-        low_memory=False,
-    )
-    try:
-        table = pd.concat(progress(chunks, "Reading", len(body) > 1e7, lines // rows + 1))
-    except pd.errors.ParserError as error:
-        if uneven := re.search(r"in line (\d+), saw (\d+)", str(error)):
-            line = int(uneven[1]) + layout.first_line - 1
-            cause = f"Line {line} has {uneven[2]} values, more than there are columns."
-        else:
-            cause = "A quotation mark opens a cell and is never closed."
-        raise ValueError(cause) from None
-    table.index += layout.first_line
-    return table
+def _decimal(layout: Layout) -> str:
+    """From the first rows that have a fraction, however late they come."""
+    marked = (layout.lines[i] for i in layout.body if re.search(r"\d[.,]\d", layout.lines[i]))
+    rows = [split(line, layout.separator) for line in islice(marked, len(layout.rows))]
+    cells = (cell for cells in rows for j, cell in enumerate(cells) if j in layout.numeric)
+    return decimal_mark(dict.fromkeys(cells), layout.separator)
 
 
-def _tidy(raw: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+def _read_body(layout: Layout, decimal: str, find_summaries: bool) -> pd.DataFrame:
+    raw = _parse(layout, decimal)
+    parsed = {j: _as_numbers(raw[j], decimal) for j in sorted(layout.numeric)}
+    numbers = pd.DataFrame({j: values for j, (values, _) in parsed.items()}, raw.index)
+    texts = raw.select_dtypes(exclude="number")
+    summaries = summary_lines(numbers, texts, layout.remarks) if find_summaries else []
+    kept = ~raw.index.isin(summaries)
+    mark = _gap_mark(layout, numbers[kept])
     columns: dict[str, pd.Series] = {}
     typos = {}
-    present = np.zeros(len(raw), dtype=bool)
-    for position, given in enumerate(layout.names):
-        values, typo = _numbers_or_text(raw.pop(position), layout.decimal)
-        if not given and values.isna().all():
-            continue
+    for j, given in zip_longest(raw, layout.names, fillvalue=""):
         name = base = " ".join(given.split()) or f"column {len(columns) + 1}"
         copies = 1
         while name in columns:
             name, copies = f"{base} ({copies + 1})", copies + 1
-        columns[name] = values
-        present |= values.notna().to_numpy()
-        if typo:
+        odd = raw[j][parsed[j][1] & kept] if j in parsed else None
+        column = numbers[j][kept] if odd is not None and odd.empty else _as_text(raw[j][kept], mark)
+        if odd is not None and 0 < len(odd) <= numbers[j].count():
             typos[name] = (
-                f"Column {name!r} holds numbers, but line {typo[0]} has {typo[1]!r}. "
-                "Correct or empty that cell."
+                f"Column {name!r} holds numbers, but line {odd.index[0]} has "
+                f"{odd.iloc[0].strip()!r}. Correct or empty that cell."
             )
-    table = pd.DataFrame(columns, copy=False)[present]
-    _refuse_a_row_of_totals(table)
-    table = table.reset_index(drop=True)
-    table.attrs["typos"] = typos
+            if len(odd) <= 2 + len(raw) / 20:  # with more, it is a column of codes
+                layout.remarks.append(typos[name])
+        if given or column.notna().any():
+            columns[name] = column
+    table = pd.DataFrame(columns, copy=False).reset_index(drop=True)
+    skipped = sorted([*(i + 1 for i in layout.skipped), *summaries])
+    table.attrs = {"skipped": {n: layout.lines[n - 1] for n in skipped}}
+    table.attrs |= {"typos": typos, "remarks": layout.remarks}
     return table
 
 
-def _numbers_or_text(column: pd.Series, decimal: str) -> tuple[pd.Series, tuple[int, str] | None]:
-    """The column in its final type and, if it is nearly all numbers, its first other cell."""
+def _parse(layout: Layout, decimal: str) -> pd.DataFrame:
+    """The body's columns by position, with each row's line in the file as its index."""
+    body, columns, numeric = (
+        layout.body,
+        range(max(len(layout.names), layout.widths[layout.body].max())),
+        layout.numeric,
+    )
+    check_size(len(body) * len(columns), MAX_CELLS, "cells")
+    texts = sum(map(is_word, {cell for cells in layout.rows.values() for cell in cells}))
+    check_size(len(body) * texts // len(layout.rows), MAX_TEXTS, "or so different texts")
+    step = max(1, CELLS_PER_CHUNK // len(columns))
+    chunks = [
+        pd.read_csv(
+            io.BytesIO("\n".join([layout.lines[i] for i in body[start : start + step]]).encode()),
+            decimal=decimal,
+            names=columns,
+            dtype={j: object for j in columns if j not in numeric},
+            # "None" and "NA" are gaps among numbers, but can be fair labels among words.
+            na_values={j: COMMON_GAPS if j in numeric else [""] for j in columns},
+            keep_default_na=False,
+            low_memory=False,
+            **dialect(layout.separator),
+        )
+        for start in progress(range(0, len(body), step), "Reading", len(body) > 3 * step)
+    ]
+    return pd.concat(chunks).set_axis(np.array(body) + 1)
+
+
+def _as_numbers(column: pd.Series, decimal: str) -> tuple[Array, Array]:
+    """The values, and which cells are neither gaps nor numbers in the column's own unit."""
     if column.dtype.kind in "iuf":
-        return column.astype(float), None
-    codes, uniques = pd.factorize(column)
-    cells = [cell.strip() if isinstance(cell, str) else cell for cell in uniques.tolist()]
-
-    def value(cell: str | float) -> float | None:
-        return to_number(cell, decimal) if isinstance(cell, str) else cell
-
-    present = codes[codes >= 0]
-    sampled = [value(cells[code]) for code in present[:: len(present) // 500 + 1]]
-    numbers = sum(number is not None and number == number for number in sampled)
-    typo = None
-    if not len(present) or numbers >= max(sampled.count(None), 1):
-        values = list(map(value, cells))
-        if None not in values:
-            return pd.Series(np.array([*values, np.nan])[codes], column.index), None
-        first = values.index(None)
-        typo = column.index[np.argmax(codes == first)], cells[first]
-    words = np.array([str(cell) or None for cell in cells] + [None], dtype=object)
-    return pd.Series(words[codes], column.index), typo
+        return column.to_numpy(float), np.zeros(len(column), bool)
+    codes, cells = _distinct_cells(column)
+    written = [isinstance(cell, str) for cell in column.unique() if cell == cell] + [False]
+    values = [to_number(cell, decimal if text else ".") for cell, text in zip(cells, written)]
+    units = np.array([UNIT.findall(cell)[:1] or [""] for cell in cells])[:, 0]
+    # A plain 5 may stand among $7 and $9, but not among 7% and 9%, and €5 may not either.
+    units[(units == "") & ("%" in units) & np.array([bool(value) for value in values])] = "plain"
+    usual = next(iter(pd.Series(units[codes])[lambda used: used != ""].mode()), "")
+    odd = np.array([value is None and not is_gap(cell) for value, cell in zip(values, cells)])
+    return np.array(values, float)[codes], (odd | ((units != "") & (units != usual)))[codes]
 
 
-def _refuse_a_row_of_totals(table: pd.DataFrame) -> None:
-    for _, column in table.items():
-        last = column.iloc[-1] if len(column) else None
-        if isinstance(last, str) and _SUMMARY.fullmatch(last) and (column == last).sum() == 1:
-            raise ValueError(
-                f"Line {table.index[-1]} is marked {last!r}, so it may be a summary and not a "
-                "sample. Delete that row, or rename it."
-            )
+def _as_text(column: pd.Series, gap_mark: str) -> pd.Series:
+    codes, cells = _distinct_cells(column)
+    texts = np.array([None if cell in ("", gap_mark) else cell for cell in cells], object)
+    return pd.Series(texts[codes], column.index)
+
+
+def _distinct_cells(column: pd.Series) -> tuple[Array, list[str]]:
+    """Each row's index into the stripped texts, whose last is that of an empty cell."""
+    codes, found = pd.factorize(column)
+    return codes, [c.strip() if isinstance(c, str) else f"{c:.15g}" for c in found] + [""]
+
+
+def _gap_mark(layout: Layout, numbers: pd.DataFrame) -> str:
+    """How the file writes a gap, if its numbers show one way; or NA, if it quotes other text."""
+    used = numbers.dropna(axis=1, how="all")
+    lines = used.index[used.isna().any(axis=1)][:200]
+    rows = (split(layout.lines[line - 1], layout.separator) for line in lines)
+    marks = {cells[j] for cells in rows for j in used if j < len(cells) and is_gap(cells[j])}
+    quoting = any('"' in layout.lines[i] for i in layout.body[:20])
+    if not marks and quoting and not any('"NA"' in line for line in layout.lines):
+        return "NA"
+    return marks.pop() if len(marks) == 1 else ""
