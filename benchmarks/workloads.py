@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +50,8 @@ def parzen(n, h):
     return Job(lambda: lk.Parzen(x, h).pdf(q), lambda: gaussian_kde(x, h / x.std(ddof=1))(q))
 
 
-def parzen_2d(n):
-    X, q = PLANE.sample(n)[0], square(128)
+def parzen_2d(n, on_grid):
+    X, q = PLANE.sample(n)[0], square(128) if on_grid else PLANE.sample(n, seed=1)[0]
     X = X @ np.linalg.inv(np.linalg.cholesky(np.cov(X.T))).T  # so that scipy's kernel is round
     return Job(lambda: lk.Parzen(X, 0.3).pdf(q), lambda: gaussian_kde(X.T, 0.3)(q.T))
 
@@ -73,12 +74,15 @@ def knn_map(n, k=15):
     )
 
 
-def knn_maps(n, ks):
-    (X, y), q = PLANE.sample(n), square(200)
+def knn_wide(n, d, metric="euclidean", yes_no=False):
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=n)
+    X, q = rng.normal(size=(2, n, d)) + 0.3 * y[:, None]
+    X, q = (1.0 * (X > 0), 1.0 * (q > 0)) if yes_no else (X, q)
     return Job(
-        lambda: lk.KNNClassifier(X, y == 0, 1).decide_each_k(q, ks),
-        lambda: [KNeighborsClassifier(k).fit(X, y == 0).predict(q) for k in ks],
-        lambda a, b: np.mean(a != b),
+        lambda: lk.KNNClassifier(X, y == 0, 5, metric).predict(q),
+        lambda: KNeighborsClassifier(5, metric=metric).fit(X, y == 0).predict(q),
+        None if yes_no else lambda a, b: np.mean(a != b),  # scikit-learn breaks ties by row order
     )
 
 
@@ -92,8 +96,10 @@ def knn_density(n):
     return Job(lambda: lk.KNNDensity(x, 30).pdf(q), peer)
 
 
-def choose_k(n):
+def choose_k(n, yes_no=False):
     X, y = PLANE.sample(n)
+    if yes_no:
+        X = 1.0 * (np.random.default_rng(0).normal(size=(n, 20)) + 0.3 * y[:, None] > 0)
     search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": KS}, cv=10)
     return Job(lambda: lk.choose_k(X, y, KS), lambda: search.fit(X, y), None)
 
@@ -127,10 +133,30 @@ WORKLOADS = [
         (f"Parzen, 1,024 queries, h = {h}", 10_000, "scipy", lambda n, h=h: parzen(n, h))
         for h in [0.01, 0.2, 3]
     ),
-    ("2-D Parzen, 128×128 grid", 2_000, "scipy", parzen_2d),
+    ("2-D Parzen, 128×128 grid", 2_000, "scipy", lambda n: parzen_2d(n, True)),
+    ("2-D Parzen, N scattered queries", 3_000, "scipy", lambda n: parzen_2d(n, False)),
     ("binned Parzen, first h", 1_000_000, "KDEpy", lambda n: binned(n, True)),
     ("binned Parzen, each new h", 1_000_000, "KDEpy", lambda n: binned(n, False)),
     ("K-NN map, 200×200 grid, K = 15", 500, "scikit-learn", knn_map),
+    *(
+        (f"K-NN, {d} features, N queries", 3_000, "scikit-learn", lambda n, d=d: knn_wide(n, d))
+        for d in [64, 784]
+    ),
+    *(
+        (
+            f"K-NN, {d} yes/no features, {m}",
+            4_000,
+            "scikit-learn",
+            partial(knn_wide, d=d, metric=m, yes_no=True),
+        )
+        for d, m in [(8, "euclidean"), (20, "euclidean"), (20, "manhattan"), (20, "chebyshev")]
+    ),
+    (
+        "choosing K, 20 yes/no features",
+        4_000,
+        "10-fold `GridSearchCV`",
+        partial(choose_k, yes_no=True),
+    ),
     ("leave-one-out error, 25 values of K", 500, "10-fold `GridSearchCV`", choose_k),
     ("least-squares cross-validation", 1_000, "statsmodels", lscv),
     ("20 EM steps, 2-D, 3 components", 20_000, "scikit-learn", em),

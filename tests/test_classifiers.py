@@ -99,3 +99,8 @@ def test_choices_have_the_least_leave_one_out_error():
     k, h = lk.choose_k(X, y), lk.choose_h(X, y)
     assert lk.KNNClassifier(X, y, k.best).leave_one_out_error() == k.errors.min() < k.errors[0]
     assert lk.ParzenClassifier(X, y, h.best).leave_one_out_error() == h.errors.min() < h.errors[0]
+
+
+def test_choose_h_refuses_more_rows_than_it_can_do():
+    with pytest.raises(ValueError, match="at most 20,000 rows"):
+        lk.choose_h(np.arange(20_001), np.arange(20_001) % 2)

@@ -46,7 +46,7 @@ def test_parzen_is_the_plain_formula(d, kernel, size):
 
 @pytest.mark.parametrize("h", [0.1, 1, 30])
 @pytest.mark.parametrize("origin, outlier", [(0, -1e17), (1.7e9, 1e6)])
-def test_the_series_for_crowded_windows_is_exact_even_far_out(h, origin, outlier):
+def test_crowded_windows_are_exact_even_far_out(h, origin, outlier):
     x, q = (
         origin + np.r_[normal(3, 5000), outlier],
         origin + np.linspace(-3 - 20 * h, 3 + 20 * h, 300),
@@ -171,3 +171,10 @@ def test_a_balls_volume_in_784_dimensions():
     volumes = [lk.KNNDensity(radius * ends, 2).volume(ends[:1])[0] for radius in (0.1, 7, 1e3)]
     exact = math.exp(392 * math.log(49 * math.pi) - math.lgamma(393))
     assert volumes == [0, pytest.approx(exact), np.inf]
+
+
+def test_an_estimator_describes_itself():
+    assert repr(lk.Parzen([1, 2], 0.5)) == "Parzen(n=2, d=1, h=[0.5], kernel='gaussian')"
+    assert repr(lk.Histogram([1, 2], 4)) == "Histogram(n=2, d=1, bins=(4,))"
+    assert "n=2, d=1, k=1, metric='euclidean'" in repr(lk.KNNClassifier([1, 2], [0, 1], 1))
+    assert "components=(Gaussian(d=1, mean=[0.]" in repr(lk.data.marron_wand("claw"))

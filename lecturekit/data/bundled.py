@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..estimators.checks import Array, one_of
+from ..checks import Array, one_of
 
 
 class OldFaithful(NamedTuple):

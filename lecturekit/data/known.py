@@ -6,11 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import (
+    Array,
+    Seed,
+    as_count,
+    as_shares,
+    by_name,
+    one_of,
+    per_feature,
+    shared_names,
+)
 from ..estimators.base import Density, Immutable
-from ..estimators.checks import Array, as_count, as_limits, as_shares, one_of, per_feature
-from ..estimators.gaussian import Gaussian, Seed
+from ..estimators.gaussian import Gaussian
 from ..estimators.mixture import Mixture, sample_by_source
-from ..estimators.names import by_name, shared_names
 
 # Marron and Wand's (1992) first ten test densities, as (weight, mean, standard deviation).
 MARRON_WAND: dict[str, list[tuple[float, float, float]]] = {
@@ -64,7 +72,7 @@ class Uniform(Density):
 
     def cdf(self, q: ArrayLike) -> Array:
         """The probability of a value at most q."""
-        return np.clip((as_limits(q, 1) - self.low) / self._width, 0, 1)
+        return np.clip((self._limits(q) - self.low) / self._width, 0, 1)
 
     def sample(self, n: int, seed: Seed = 0) -> Array:
         """n draws."""
@@ -88,7 +96,7 @@ class Exponential(Density):
 
     def cdf(self, q: ArrayLike) -> Array:
         """The probability of a value at most q."""
-        return -np.expm1(-np.maximum(as_limits(q, 1), 0) / self.mean)
+        return -np.expm1(-np.maximum(self._limits(q), 0) / self.mean)
 
     def sample(self, n: int, seed: Seed = 0) -> Array:
         """n draws."""

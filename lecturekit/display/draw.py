@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
-from ..estimators.checks import Array
+from ..checks import Array
 from ..estimators.histogram import Histogram
 from ..estimators.metrics import METRICS
 from . import colors

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from ..estimators.checks import as_samples
+from ..checks import as_samples
 from .controls import Control
 
 # The browser knows a handle as [x, y, class]. On a line, y is unused.

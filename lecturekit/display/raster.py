@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from PIL import Image
 
-from ..estimators.checks import Array
+from ..checks import Array
 
 
 class Span(NamedTuple):

@@ -1,1 +1,1 @@
-"""Densities, bandwidth rules, classifiers and Voronoi cells, on numpy and scipy alone."""
+"""One file a lecture topic, each opening with its formula. `fast` holds every quicker route."""

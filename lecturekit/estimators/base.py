@@ -1,28 +1,12 @@
-"""What every estimator shares: it never changes, and it works in blocks of bounded size."""
+"""What every estimator shares: it never changes, checks its queries, and can describe itself."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, as_queries
-from .names import Names
-
-BLOCK_SIZE = 2**16  # numbers; a block this small stays in the processor's cache
-
-
-def blocks(rows: int, columns: int, size: int = BLOCK_SIZE) -> Iterator[slice]:
-    """Slices of rows, so that a rows × columns table is never held whole."""
-    step = max(1, size // max(1, columns))
-    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
-
-
-def first_true(flags: Array) -> Array:
-    """The first row that is True in each column, or -1; quicker than argmax across few rows."""
-    rows = len(flags)
-    countdown = np.arange(rows, 0, -1, dtype=np.min_scalar_type(rows))[:, None]
-    return np.append(-1, np.arange(rows)[::-1]).take((flags * countdown).max(axis=0))
+from ..checks import Array, Names, as_queries, as_samples, column_names
 
 
 class Immutable:
@@ -36,12 +20,34 @@ class Immutable:
                 part.setflags(write=False)
         super().__setattr__(name, value)
 
+    def __repr__(self) -> str:
+        names = ["n", "d", *inspect.signature(type(self)).parameters]
+        values = {name: value for name in names if (value := vars(self).get(name)) is not None}
+        with np.printoptions(precision=4, threshold=20):
+            text = ", ".join(
+                f"{name}={value}" if isinstance(value, np.ndarray) else f"{name}={value!r}"
+                for name, value in values.items()
+            )
+        return f"{type(self).__name__}({text})".replace("\n", "")
 
-class Density(Immutable, ABC):
-    """A density in `d` dimensions. Subclasses give its logarithm at checked queries."""
+
+class Estimator(Immutable):
+    """It has `d` features, whose names are `features` if the data came with any."""
 
     d: int
-    features: Names = None  # the columns' names, if the data had them
+    features: Names = None
+
+    def _take(self, x: ArrayLike) -> Array:
+        samples, self.features = as_samples(x), column_names(x)
+        self.n, self.d = samples.shape
+        return samples
+
+    def _queries(self, q: ArrayLike) -> Array:
+        return as_queries(q, self.d, self.features)
+
+
+class Density(Estimator, ABC):
+    """Subclasses give the density's logarithm at checked queries."""
 
     @abstractmethod
     def _logpdf(self, q: Array) -> Array: ...
@@ -49,8 +55,20 @@ class Density(Immutable, ABC):
     def logpdf(self, q: ArrayLike) -> Array:
         """The logarithm of the density at each query row, right even where `pdf` underflows."""
         with np.errstate(divide="ignore"):  # log 0 = -inf is an answer here
-            return self._logpdf(as_queries(q, self.d, self.features))
+            return self._logpdf(self._queries(q))
 
     def pdf(self, q: ArrayLike) -> Array:
         """The density at each query row."""
         return np.exp(self.logpdf(q))
+
+    def _limits(self, q: ArrayLike) -> Array:
+        if self.d != 1:
+            raise ValueError(f"cdf needs a density of one feature, not {self.d}.")
+        return self._queries(q)[:, 0]
+
+
+def logsumexp(logs: Array, axis: int) -> Array:
+    """log Σ exp(logs), with the largest term taken out. scipy's would double a step of EM."""
+    largest = logs.max(axis, keepdims=True).clip(-1e308)
+    terms = np.exp((logs - largest).clip(-700))  # smaller ones add nothing, and are slow
+    return np.log(terms.sum(axis)) + logs.max(axis)

@@ -1,29 +1,69 @@
-"""A mixture of Gaussians: p(x) = Σ_j weight_j N(x; mean_j, cov_j)."""
+"""Mixtures of Gaussians, fitted by expectation-maximization from a start by k-means."""
 
 import warnings
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import em
-from .base import Density
-from .checks import Array, as_count, as_queries, as_samples, as_shares, per_feature
-from .clustering import assign
-from .gaussian import Gaussian, Seed
-from .names import Names, by_name, column_names, shared_names
+from ..checks import (
+    Array,
+    Names,
+    Seed,
+    as_count,
+    as_queries,
+    as_samples,
+    as_shares,
+    column_names,
+    per_feature,
+    shared_names,
+    varying,
+)
+from .bandwidth import distinct_values
+from .base import Density, logsumexp
+from .gaussian import Gaussian
+from .kmeans import assign, kmeans_steps, spread_out_centers, trial_rows
+
+TOLERANCE = 1e-7  # in mean log-likelihood; a looser one stops on a plateau
+
+
+class Parameters(NamedTuple):
+    """Weights (k,), means (k, d), covariances (k, d, d), and which are held at the floor."""
+
+    weights: Array
+    means: Array
+    covs: Array
+    collapsed: Array
 
 
 class Mixture(Density):
-    """Gaussian `.components` with `.weights` that sum to 1.
+    """p(x) = Σ_j weight_j N(x; mean_j, cov_j), from Gaussian `.components` and their `.weights`.
 
-    After a fit, `.collapsed` lists the components that shrank onto a point or a line and are
-    held at the floor.
+    After a fit, `.collapsed` lists the components that shrank onto a point or a line.
 
-    >>> fitted = lk.Mixture.fit(lk.data.old_faithful().eruptions, 2)
-    >>> fitted.weights.round(2)
+    >>> lk.Mixture.fit(lk.data.old_faithful().eruptions, 2).weights.round(2)
     array([0.35, 0.65])
     """
+
+    @staticmethod
+    def e_step(x: Array, now: Parameters) -> tuple[Array, Array]:
+        """Each component's responsibility for each point, and each point's log density."""
+        log_joint = np.log(now.weights.clip(1e-300))[:, None] + Gaussian.formula(
+            x, now.means, now.covs
+        )
+        log_density = logsumexp(log_joint, axis=0)
+        return np.exp(log_joint - log_density), log_density
+
+    @staticmethod
+    def m_step(x: Array, responsibilities: Array, floor: Array) -> Parameters:
+        """Refit each Gaussian to the points, weighted by its responsibility for them."""
+        sizes = responsibilities.sum(axis=1).clip(1e-300)
+        means = responsibilities @ x / sizes[:, None]
+        offsets = x.T - means[..., None]
+        covs = (responsibilities[:, None] * offsets) @ offsets.mT / sizes[:, None, None]
+        return Parameters(sizes / sizes.sum(), means, *_held_above(covs, floor))
 
     def __init__(
         self, weights: ArrayLike, components: Sequence[Gaussian], collapsed: Sequence[int] = ()
@@ -34,19 +74,31 @@ class Mixture(Density):
             raise ValueError("The components must be lk.Gaussian objects of one dimension.")
         self.d, self.features = dimensions.pop(), shared_names(self.components)
         self.weights = as_shares(weights, len(self.components), "weights")
+        means, covs = (np.array(a) for a in zip(*((p.mean, p.cov) for p in self.components)))
+        self._now = Parameters(self.weights, means, covs, np.isin(range(len(means)), collapsed))
 
     @classmethod
     def fit(cls, x: ArrayLike, n_components: int, seed: int = 0, warn: bool = True) -> "Mixture":
-        """EM from several starts, with components ordered along the first feature.
+        """The best of four runs of EM, with components ordered along the first feature.
 
         No component gets narrower than the data's resolution. One that tries is reported
         in `.collapsed` and, unless `warn` is off, in a warning.
         """
-        x, features = as_samples(x), column_names(x)
+        x, names, rng = as_samples(x), column_names(x), np.random.default_rng(seed)
         k, origin = as_count(n_components, "n_components", len(x)), np.median(x, axis=0)
-        found = em.best_fit(x - origin, k, em.resolution(x), seed)
-        order = np.argsort(found.means[:, 0])
-        fitted = _as_mixture(em.Parameters(*(field[order] for field in found)), origin, features)
+        floor, trial, runs = _resolution(x, names), trial_rows(x - origin, k, rng), {}
+        scaled = (trial - trial.mean(axis=0)) / np.maximum(trial.std(axis=0), floor)
+        for _ in range(4):
+            labels = kmeans_steps(scaled, spread_out_centers(scaled, k, rng), keep=1)[0].labels
+            partition = frozenset(np.bincount(labels, np.arange(len(labels)) + 1.0))
+            if partition not in runs:  # k-means often finds the same start again
+                start = cls.m_step(trial, np.eye(k)[labels].T, floor)
+                runs[partition] = deque(_em(trial, start, floor), 1)[0]
+        best, _ = max(runs.values(), key=lambda run: (-run[0].collapsed.sum(), run[1]))
+        if len(trial) < len(x):
+            best, _ = deque(_em(x - origin, best, floor), 1)[0]
+        order = np.argsort(best.means[:, 0])
+        fitted = _as_mixture(Parameters(*(field[order] for field in best)), origin, names)
         if warn and fitted.collapsed:
             warnings.warn(
                 f"Component(s) {list(fitted.collapsed)} collapsed onto a point or a line and "
@@ -63,12 +115,12 @@ class Mixture(Density):
 
         `width` is their standard deviation; the default is the points' own about the centers.
         """
-        x, features = as_samples(x), column_names(x)
-        clusters = assign(x, as_queries(centers, x.shape[1], features))
-        spread = np.sqrt(clusters.squared_error / x.size) if width is None else width
-        variances = per_feature(spread, x.shape[1], "width", features) ** 2
-        shares = np.bincount(clusters.labels, minlength=len(clusters.centers)) / len(x)
-        return cls(shares, [Gaussian(center, variances, features) for center in clusters.centers])
+        x, names = as_samples(x), column_names(x)
+        centers, labels, error = assign(x, as_queries(centers, x.shape[1], names))
+        spread = np.sqrt(error / x.size) if width is None else width
+        variances = per_feature(spread, x.shape[1], "width", names) ** 2
+        shares = np.bincount(labels, minlength=len(centers)) / len(x)
+        return cls(shares, [Gaussian(center, variances, names) for center in centers])
 
     def em_steps(
         self, x: ArrayLike, max_steps: int = 200, floor: float | None = None
@@ -77,30 +129,21 @@ class Mixture(Density):
 
         `floor` is the least standard deviation allowed; the default is the data's resolution.
         """
-        features = self.features or column_names(x)
-        x = as_queries(
-            as_samples(by_name(x, features, "the data") if column_names(x) else x), self.d
+        x, names = as_samples(self._queries(x)), self.features or column_names(x)
+        least = (
+            _resolution(x, names) if floor is None else per_feature(floor, self.d, "floor", names)
         )
-        least = em.resolution(x) if floor is None else per_feature(floor, self.d, "floor", features)
-        origin = np.median(x, axis=0)
-        states = em.iterate(
-            np.ascontiguousarray((x - origin).T),
-            self._parameters(origin),
-            least,
-            as_count(max_steps, "max_steps"),
-        )
-        return [_as_mixture(state, origin, features) for state, _ in states]
+        origin = np.median(x, axis=0)  # so that a large offset costs no digits
+        start = self._now._replace(means=self._now.means - origin)
+        states = _em(x - origin, start, least, as_count(max_steps, "max_steps"))
+        return [_as_mixture(state, origin, names) for state, _ in states]
 
     def responsibilities(self, q: ArrayLike) -> Array:
         """The probability that each query row came from each component, one column each."""
-        return em.expectation(
-            as_queries(q, self.d, self.features).T, self._parameters(np.zeros(self.d))
-        )[0].T
+        return self.e_step(self._queries(q), self._now)[0].T
 
     def _logpdf(self, q: Array) -> Array:
-        terms = np.log(self.weights)[:, None] + [part._logpdf(q) for part in self.components]
-        largest = terms.max(axis=0)
-        return largest + np.log(np.exp(terms - largest).sum(axis=0))
+        return self.e_step(np.asfortranarray(q), self._now)[1]
 
     def cdf(self, q: ArrayLike) -> Array:
         """The probability of a value at most q, in one dimension."""
@@ -110,17 +153,42 @@ class Mixture(Density):
         """n draws, of shape (n,) on a line and (n, d) otherwise."""
         return sample_by_source(self.weights, self.components, n, seed)[0]
 
-    def _parameters(self, origin: Array) -> em.Parameters:
-        return em.Parameters(
-            self.weights,
-            np.array([part.mean - origin for part in self.components]),
-            np.array([part.cov for part in self.components]),
-            np.isin(np.arange(len(self.weights)), self.collapsed),
-        )
+
+def _em(
+    x: Array, now: Parameters, floor: Array, max_steps: int = 2_000
+) -> Iterator[tuple[Parameters, float]]:
+    """The start and each later state with its mean log-likelihood, until that stops rising."""
+    x, previous = np.asfortranarray(x), -np.inf
+    for _ in range(max_steps + 1):
+        responsibilities, log_density = Mixture.e_step(x, now)
+        yield now, log_density.mean()
+        if abs(log_density.mean() - previous) < TOLERANCE:
+            return
+        now, previous = Mixture.m_step(x, responsibilities, floor), log_density.mean()
+
+
+def _held_above(covs: Array, floor: Array) -> tuple[Array, Array]:
+    """Covariances with no principal deviation under the floor, and which had to be lifted."""
+    units = np.outer(floor, floor)
+    variances, axes = np.linalg.eigh(covs / units)
+    lifted = covs + (axes * np.maximum(1 - variances, 0)[:, None]) @ axes.mT * units
+    # The last factor keeps one invertible even when it is stretched to a far outlier.
+    return lifted * (1 + 1e-12 * np.eye(len(floor))), variances[:, 0] < 1
+
+
+def _resolution(x: Array, names: Names) -> Array:
+    """For each feature, the standard deviation of rounding to its typical gap between values."""
+    gaps = [np.diff(distinct_values(values)[0]) for values in varying(x, names).T]
+    return np.array([np.quantile(gap, 0.5, method="lower") for gap in gaps]) / np.sqrt(12)
+
+
+def _as_mixture(state: Parameters, origin: Array, names: Names) -> Mixture:
+    components = [Gaussian(origin + mean, cov, names) for mean, cov in zip(state.means, state.covs)]
+    return Mixture(state.weights, components, np.flatnonzero(state.collapsed).tolist())
 
 
 def sample_by_source(
-    shares: Array, sources: Sequence[Gaussian | Mixture], n: int, seed: Seed
+    shares: Array, sources: Sequence[Any], n: int, seed: Seed
 ) -> tuple[Array, Array]:
     """n draws, each from a source chosen at random, and the index of each one's source."""
     rng = np.random.default_rng(seed)
@@ -130,10 +198,3 @@ def sample_by_source(
         if count:
             draws[chosen == index] = sources[index].sample(count, rng)
     return draws, chosen
-
-
-def _as_mixture(state: em.Parameters, origin: Array, features: Names) -> Mixture:
-    components = [
-        Gaussian(origin + mean, cov, features) for mean, cov in zip(state.means, state.covs)
-    ]
-    return Mixture(state.weights, components, np.flatnonzero(state.collapsed).tolist())

@@ -1,28 +1,47 @@
-"""The Parzen estimate: p(q) = Σ_i φ((q - x_i) / h) / (N h^d)."""
+"""Parzen windows, also called kernel density estimates."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+from scipy.special import ndtr
 
-from .base import Density
-from .checks import Array, as_limits, as_samples, one_of, per_feature
-from .kernels import KERNELS, log_window_sum
-from .names import Names, column_names
-from .rules import bandwidth
-from .shortcuts import log_gaussian_sum
+from ..checks import Array, as_line, one_of, per_feature, slack
+from . import fast
+from .bandwidth import as_widths
+from .base import Density, logsumexp
+from .metrics import log_unit_ball, squared_length
 
 
-def as_widths(x: Array, h: ArrayLike | str, kernel: str, names: Names) -> Array:
-    """One h for each feature, from a number, a list or the name of a rule."""
-    one_of(kernel, KERNELS, "kernel")
-    if isinstance(h, str):
-        if kernel != "gaussian":
-            raise ValueError(f"The rules are for the Gaussian kernel; give the {kernel} a number.")
-        h = bandwidth(x, h)
-    return per_feature(h, x.shape[1], "h", names)
+class Window(NamedTuple):
+    """`phi` is 1 at the center, and becomes a density when it is divided by its volume."""
+
+    phi: Callable[[Array], Array]
+    log_volume: Callable[[int], float]  # in d dimensions
+    radius: float
+    cdf: Callable[[Array], Array]  # on a line, within the radius
+
+
+def gaussian(u: Array) -> Array:
+    return np.exp(-0.5 * squared_length(u))
+
+
+def cube(u: Array) -> Array:
+    return abs(u).max(axis=-1) <= 1 / 2
+
+
+def ball(u: Array) -> Array:
+    return squared_length(u) <= 1
+
+
+def epanechnikov(u: Array) -> Array:
+    return np.maximum(1 - squared_length(u), 0)
 
 
 class Parzen(Density):
-    """One window of width `h` on every sample, averaged. Exact to rounding.
+    """p(q) = (1/N) Σ_i φ((q - x_i) / h) / V, where V is the window's volume. Exact to rounding.
 
     h is the standard deviation of the "gaussian" kernel, the side of the "cube", and the
     radius of the "ball" and of the "epanechnikov". Windows include their edge. Give one
@@ -32,35 +51,81 @@ class Parzen(Density):
     array([0.5, 0. ])
     """
 
-    def __init__(self, x: ArrayLike, h: ArrayLike | str, kernel: str = "gaussian") -> None:
-        x, self.features = as_samples(x), column_names(x)
-        self.d, self.kernel, self.h = x.shape[1], kernel, as_widths(x, h, kernel, self.features)
-        self._order = np.argsort(x[:, 0])
-        self._x = x[self._order]
-        self._log_volume = KERNELS[kernel].log_volume(self.d) + np.log(self.h).sum()
+    def formula(self, q: Array, x: Array, weights: Array, h: Array) -> Array:
+        """Σ_i φ((q - x_i) / h) for each row of q, with each x_i counted `weights` times."""
+        u = (q[:, None] - x) * (1 / h)
+        return self.window.phi(u) @ weights
 
     def _logpdf(self, q: Array) -> Array:
-        log_sum = np.full(len(q), -np.inf)
-        if self.kernel == "gaussian":
-            log_sum = log_gaussian_sum(self._x, q, self.h)
-        rest = np.isneginf(log_sum)
-        log_sum[rest] = self._log_sum(q[rest])
-        return log_sum - np.log(len(self._x)) - self._log_volume
-
-    def cdf(self, q: ArrayLike) -> Array:
-        """The exact area to the left of each q, in one dimension."""
-        limits, (radius, _, cdf) = as_limits(q, self.d, self.features), KERNELS[self.kernel]
-        offsets = ((limit - self._x[:, 0]) / self.h for limit in limits)
-        return np.array([cdf(np.clip(u, -radius, radius)).mean() for u in offsets])
+        return self._log_sums(q) - np.log(self.n) - self._log_volume
 
     def leave_one_out_logpdf(self) -> Array:
         """The log density at each sample, in the order given, from the other N - 1."""
-        n = len(self._x)
-        log_sum = np.full(n, -np.inf)
-        if n > 1:
-            with np.errstate(divide="ignore"):
-                log_sum[self._order] = self._log_sum(self._x, leave_out=True) - np.log(n - 1)
-        return log_sum - self._log_volume
+        log_sums = self._log_sums(self.points, leave_out=True)
+        return log_sums - np.log(max(self.n - 1, 1)) - self._log_volume
 
-    def _log_sum(self, q: Array, leave_out: bool = False) -> Array:
-        return log_window_sum(self._x, q, self.h, self.kernel, np.ones(len(self._x)), leave_out)
+    def __init__(self, x: ArrayLike, h: ArrayLike | str, kernel: str = "gaussian") -> None:
+        self.points = self._take(x)
+        self.kernel, self.window = one_of(kernel, WINDOWS, "kernel"), WINDOWS[kernel]
+        self.h, self.weights = as_widths(x, h, kernel), np.ones(self.n)
+        self._log_volume = self.window.log_volume(self.d) + np.log(self.h).sum()
+
+    @np.errstate(divide="ignore", over="ignore")
+    def _log_sums(self, q: Array, leave_out: bool = False) -> Array:
+        """The logarithm of `formula`, run in blocks. A point left out adds φ(0) = 1 to itself."""
+        log_sums = np.log(fast.window_sums(self, q, leave_out))
+        for rows, x, weights in fast.within_reach(self, q, np.isneginf(log_sums), leave_out):
+            at, h = np.asfortranarray(q[rows]), self.h
+            if self.kernel in ("cube", "ball"):  # so that rounding moves no point off the edge
+                h = h * (1 + 2 * slack(abs(at / h).max(axis=1), 1))[:, None, None]
+            sums = self.formula(at, x, weights, h) - leave_out
+            log_sums[rows] = np.log(sums.clip(0))
+            faint = sums < (1e-4 if leave_out else 1e-250)
+            if self.kernel == "gaussian" and faint.any():  # too small to add, but as logarithms
+                squares = cdist(at[faint], x, "sqeuclidean", w=h**-2)
+                squares[(squares == 0) & leave_out] = np.inf
+                log_sums[rows[faint]] = logsumexp(np.log(weights) - squares / 2, axis=1)
+        return log_sums
+
+    def cdf(self, q: ArrayLike) -> Array:
+        """The exact area to the left of each q, in one dimension."""
+        _, _, radius, cdf = self.window
+        offsets = ((limit - self.points[:, 0]) / self.h for limit in self._limits(q))
+        return np.array([cdf(np.clip(u, -radius, radius)) @ self.weights / self.n for u in offsets])
+
+
+class BinnedParzen(Parzen):
+    """The Gaussian estimate on a line, with a large sample moved onto nodes at most h/24 apart.
+
+    It is off by at most 0.0002/h: 0.05% of one window's peak. `with_h` reuses the work.
+
+    >>> lk.BinnedParzen(lk.Gaussian(0, 1).sample(100_000), h=0.1).with_h(0.2).pdf([0]).round(2)
+    array([0.39])
+    """
+
+    def __init__(self, x: ArrayLike | fast.Lattices, h: float) -> None:
+        self._nodes = x if isinstance(x, fast.Lattices) else fast.Lattices(as_line(x, "Binning"))
+        self.n, self.d, self.kernel, self.window = self._nodes.n, 1, "gaussian", WINDOWS["gaussian"]
+        self.h = per_feature(h, 1, "h")
+        self.points, self.weights = self._nodes.finer_than(self.h[0] / 24)
+        self._log_volume = self.window.log_volume(1) + np.log(self.h[0])
+
+    def with_h(self, h: float) -> "BinnedParzen":
+        """The estimate from the same sample at another width."""
+        return BinnedParzen(self._nodes, h)
+
+    def leave_one_out_logpdf(self) -> Array:
+        raise ValueError("Binning keeps no single sample to leave out. Use lk.Parzen.")
+
+
+WINDOWS = {
+    "gaussian": Window(gaussian, lambda d: d / 2 * np.log(2 * np.pi), np.inf, ndtr),
+    "cube": Window(cube, lambda d: 0.0, 0.5, lambda u: u + 0.5),
+    "ball": Window(ball, log_unit_ball, 1.0, lambda u: (u + 1) / 2),
+    "epanechnikov": Window(
+        epanechnikov,
+        lambda d: log_unit_ball(d) - np.log(1 + d / 2),
+        1.0,
+        lambda u: (2 + 3 * u - u**3) / 4,
+    ),
+}

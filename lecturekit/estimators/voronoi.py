@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
+from ..checks import Array, as_numbers, as_samples
 from .base import Immutable
-from .checks import Array, as_numbers, as_samples
+from .metrics import squared_length
 
 # A corner relative to the cell's own point, and who is across the edge that leaves it.
 Corner = tuple[float, float, int]
@@ -27,6 +28,26 @@ class Voronoi(Immutable):
     ([[[2.0, 0.0], [2.0, 2.0]]], [[0, 1]])
     """
 
+    @staticmethod
+    def cut(corners: list[Corner], dx: float, dy: float, other: int) -> list[Corner]:
+        """Keep the part of the polygon that is nearer to the origin than to (dx, dy)."""
+        half = (dx * dx + dy * dy) / 2
+        beyond = [x * dx + y * dy - half for x, y, _ in corners]
+        noise = 1e-12 * half  # a bisector through a corner must not add a second corner there
+        if max(beyond, default=0) <= noise:
+            return corners
+        kept = []
+        for index, (x, y, across) in enumerate(corners):
+            following = (index + 1) % len(corners)
+            here, there = beyond[index], beyond[following]
+            if here <= noise:
+                kept.append((x, y, other if here >= -noise and there > noise else across))
+            if (here < -noise and there > noise) or (here > noise and there < -noise):
+                share, (next_x, next_y, _) = here / (here - there), corners[following]
+                crossing = x + share * (next_x - x), y + share * (next_y - y)
+                kept.append((*crossing, other if here < 0 else across))
+        return kept if len(kept) > 2 else []
+
     def __init__(self, points: ArrayLike, box: ArrayLike) -> None:
         points, limits = as_samples(points, "the points"), as_numbers(box, "the box")
         if points.shape[1] != 2:
@@ -34,7 +55,7 @@ class Voronoi(Immutable):
         if limits.shape != (4,) or limits[0] >= limits[1] or limits[2] >= limits[3]:
             raise ValueError("box must be (xmin, xmax, ymin, ymax), each min under its max.")
         sites, first, site_of = np.unique(points, axis=0, return_index=True, return_inverse=True)
-        cells, edges, pairs = [], [], []
+        self.n, cells, edges, pairs = len(points), [], [], []
         for i, ((x, y), corners) in enumerate(zip(sites.tolist(), _cells(sites, limits))):
             polygon = [(x + dx, y + dy) for dx, dy, _ in corners]
             cells.append(np.array(polygon).reshape(-1, 2))
@@ -57,47 +78,23 @@ def voronoi_cells(points: ArrayLike, box: ArrayLike) -> list[Array]:
 
 
 def _cells(sites: Array, box: Array) -> Iterator[list[Corner]]:
-    tree, coordinates = KDTree(sites), sites.tolist()
     left, right, bottom, top = box.tolist()
     outline = [(left, bottom), (right, bottom), (right, top), (left, top)]
-    nearest = tree.query(sites, range(1, min(len(sites), 24) + 1))[1].tolist()
-    for i, (x, y) in enumerate(coordinates):
-        corners = [(a - x, b - y, BOX_SIDE) for a, b in outline]
-        farthest = float("inf")
-        for other in _outward(tree, sites[i], nearest[i]):
+    nearest = KDTree(sites).query(sites, range(1, min(len(sites), 24) + 1))[1].tolist()
+    coordinates = sites.tolist()
+    for (x, y), first in zip(coordinates, nearest):
+        corners, farthest = [(a - x, b - y, BOX_SIDE) for a, b in outline], float("inf")
+        for other in _outward(sites, first):
             dx, dy = coordinates[other][0] - x, coordinates[other][1] - y
             if dx * dx + dy * dy > 4 * farthest:
                 break  # this bisector misses the cell, and so do all later ones
-            kept = _cut(corners, dx, dy, other)
-            if kept is not corners:
+            if (kept := Voronoi.cut(corners, dx, dy, other)) is not corners:
                 corners, farthest = kept, max([a * a + b * b for a, b, _ in kept], default=0)
         yield corners
 
 
-def _outward(tree: KDTree, site: Array, nearest: list[int]) -> Iterator[int]:
-    """All points by distance from the site, searching further only when asked."""
+def _outward(sites: Array, nearest: list[int]) -> Iterator[int]:
+    """All points by distance from the first of these, sorting them only if these do not do."""
     yield from nearest
-    while len(nearest) < tree.n:
-        seen = set(nearest)
-        nearest = tree.query(site, min(4 * len(nearest), tree.n))[1].tolist()
-        yield from (other for other in nearest if other not in seen)
-
-
-def _cut(corners: list[Corner], dx: float, dy: float, other: int) -> list[Corner]:
-    """Keep the part of the polygon that is nearer to the origin than to (dx, dy)."""
-    half = (dx * dx + dy * dy) / 2
-    beyond = [x * dx + y * dy - half for x, y, _ in corners]
-    noise = 1e-12 * half  # a bisector through a corner must not add a second corner there
-    if max(beyond, default=0) <= noise:
-        return corners
-    kept = []
-    for index, (x, y, across) in enumerate(corners):
-        following = (index + 1) % len(corners)
-        here, there = beyond[index], beyond[following]
-        if here <= noise:
-            kept.append((x, y, other if here >= -noise and there > noise else across))
-        if (here < -noise and there > noise) or (here > noise and there < -noise):
-            share, (next_x, next_y, _) = here / (here - there), corners[following]
-            crossing = x + share * (next_x - x), y + share * (next_y - y)
-            kept.append((*crossing, other if here < 0 else across))
-    return kept if len(kept) > 2 else []
+    if len(nearest) < len(sites):
+        yield from squared_length(sites - sites[nearest[0]]).argsort().tolist()

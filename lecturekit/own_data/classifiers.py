@@ -3,14 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..checks import Array
 from ..display import colors, draw
 from ..display.controls import log_slider, smoothing_presets
-from ..estimators.bayes import BayesClassifier, ParzenClassifier
-from ..estimators.checks import Array
-from ..estimators.classifier import Classifier
+from ..estimators.bayes import BayesClassifier, Classifier, ParzenClassifier, choose_h
 from ..estimators.gaussian import Gaussian
-from ..estimators.knn_classifier import KNNClassifier
-from ..estimators.selection import choose_h, choose_k
+from ..estimators.knn import KNNClassifier, choose_k
 from .columns import Columns
 from .plan import MAP_SIDE, Plan, in_units, subsample_of
 

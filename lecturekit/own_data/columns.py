@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..checks import Array, as_samples, slack
 from ..display import colors
+from ..estimators.bandwidth import robust_deviation, rounding_step
 from ..estimators.base import Immutable
-from ..estimators.checks import Array, as_samples
-from ..estimators.rounding import robust_deviation, rounding_step, slack
 
 FEWEST_ROWS = 4
 FAR = 15  # robust standard deviations from the median

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..checks import Array
 from ..display import draw
 from ..display.controls import log_slider, slider, smoothing_presets
-from ..estimators.binned import BinnedParzen
-from ..estimators.checks import Array
 from ..estimators.histogram import Histogram
-from ..estimators.knn_density import KNNDensity
+from ..estimators.knn import KNNDensity
 from ..estimators.mixture import Mixture
-from ..estimators.parzen import Parzen
+from ..estimators.parzen import BinnedParzen, Parzen
 from ..progress import progress
 from . import tuning
 from .columns import Columns

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
+from ..checks import as_count, one_of, per_feature
 from ..display.explorer import Explorer
 from ..display.notebook import display_explorer
-from ..estimators.checks import as_count, one_of, per_feature
 from . import classifiers, densities
 from .columns import Columns
 from .plan import axes_for

@@ -13,12 +13,12 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
 
+from ..checks import one_of
 from ..data import bundled
 from ..data.tables.files import SeveralSheets
 from ..data.tables.reader import read_table
 from ..display.notebook import close_view, display_widget, open_view
 from ..display.view import View, button_row, close_widgets, control_row
-from ..estimators.checks import one_of
 from ..paths import unused_path
 from .columns import pick_columns
 from .methods import METHODS, build

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..checks import Array
 from ..display import colors, draw
 from ..display.controls import Preset, Slider
 from ..display.figures import figure
-from ..estimators.checks import Array
 from .columns import Columns
 
 SHOWN_POINTS = 1_000

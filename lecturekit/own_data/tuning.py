@@ -7,12 +7,12 @@ error up to a constant. It is computed on a subsample where all rows would be sl
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..estimators.checks import Array
+from ..checks import Array
+from ..estimators.bandwidth import best_width
 from ..estimators.histogram import Histogram
-from ..estimators.knn_density import KNNDensity
+from ..estimators.knn import KNNDensity
 from ..estimators.mixture import Mixture
 from ..estimators.parzen import Parzen
-from ..estimators.search import best_width
 from ..progress import progress
 from .columns import Columns
 
@@ -56,7 +56,7 @@ def best_h(data: Columns, n: int) -> float:
     # Narrower than the gaps between points, or than the rounding, is a comb of spikes.
     low = float(np.median(KDTree(rows).query(rows, [min(4, len(rows))])[0])) or 0.5
     # Favorite values, such as multiples of five, add narrow minima; the widest is the safest.
-    best = best_width(score, low, 4 * max(low, 1), per_doubling=3, widest=True) or low
+    best = best_width(score, low, 4 * max(low, 1), per_doubling=3) or low
     best *= _growth(data, n) ** (-1 / (data.d + 4))
     step, if_normal = float((data.steps / data.scale).max()), n ** (-1 / (data.d + 4))
     return max(best, 0.7 * step, min(2 * step, if_normal))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..estimators.checks import as_line, as_numbers, per_feature
+from ..checks import as_line, as_numbers, per_feature
 from ..estimators.gaussian import Gaussian
 
 

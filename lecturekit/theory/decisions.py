@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..checks import Array
 from ..data.known import Exponential, Population, Uniform
-from ..estimators.checks import Array
 from ..estimators.gaussian import Gaussian
 from ..estimators.mixture import Mixture
 from .smoothing import support

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from ..estimators.checks import as_count, per_feature
+from ..checks import as_count, per_feature
 
 
 def relative_mse_at_mode(n: int, h: float, d: int) -> float:

@@ -14,10 +14,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import Array, Seed, as_count, as_line, as_numbers
 from ..estimators.base import Immutable
-from ..estimators.checks import Array, as_count, as_line, as_numbers
-from ..estimators.gaussian import Seed
-from ..estimators.knn_density import KNNDensity
+from ..estimators.knn import KNNDensity
 from ..estimators.mixture import Mixture
 from .smoothing import Truth, support
 

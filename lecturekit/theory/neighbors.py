@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import betainc, betaincinv, chdtri, chndtr, ndtr, softmax
 
+from ..checks import Array, as_count
 from ..data.known import Population
-from ..estimators.checks import Array, as_count
 from ..estimators.gaussian import Gaussian
 from .decisions import class_masses
 

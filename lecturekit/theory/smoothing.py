@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..estimators.checks import Array, as_count, as_line, one_of, per_feature
+from ..checks import Array, as_count, as_line, one_of, per_feature
+from ..estimators.bandwidth import best_width
 from ..estimators.gaussian import Gaussian
 from ..estimators.histogram import Histogram
-from ..estimators.kernels import KERNELS
 from ..estimators.mixture import Mixture
-from ..estimators.parzen import Parzen
-from ..estimators.search import best_width
+from ..estimators.parzen import WINDOWS, Parzen
 
 Truth = Gaussian | Mixture
 
@@ -35,12 +34,12 @@ def parzen_error(truth: Truth, n: int, h: float, kernel: str = "gaussian") -> Er
     """
     n, h = as_count(n, "n"), per_feature(h, 1, "h")[0]
     # With p̄ the mean estimate, these are ∫p², ∫p·p̄ and ∫p̄².
-    if one_of(kernel, KERNELS, "kernel") == "gaussian":
+    if one_of(kernel, WINDOWS, "kernel") == "gaussian":
         plain, once, twice = (_overlap(truth, 0, blur * h**2) for blur in (0, 1, 2))
         window_square = 1 / (2 * np.sqrt(np.pi) * h)
     else:
         # The integrands are even in the distance t between two places, so take t ≥ 0 twice.
-        radius, window = KERNELS[kernel].radius * h, Parzen([0], h, kernel)
+        radius, window = WINDOWS[kernel].radius * h, Parzen([0], h, kernel)
         cuts = _cuts(truth, 0, min(2 * radius, np.ptp(support(truth))))
         t, weights = _quadrature(np.r_[cuts, radius, 2 * radius])
         mass = 2 * weights * _overlap(truth, t)
@@ -100,16 +99,16 @@ def parzen_ise(truth: Truth, x: ArrayLike, h: float, kernel: str = "gaussian") -
     0.0
     """
     x, h = np.sort(as_line(x, "The exact error")), per_feature(h, 1, "h")[0]
-    if one_of(kernel, KERNELS, "kernel") == "gaussian":
+    if one_of(kernel, WINDOWS, "kernel") == "gaussian":
         # On a lattice of step h/2, out to 6h from the samples, a sum is the integral to 1e-15.
         lattice = np.unique(np.unique(np.round((x - x[0]) * 2 / h))[:, None] + np.arange(-13, 14))
         heights = Parzen(x - x[0], h).pdf(lattice * h / 2)
         square, cross = heights @ heights * h / 2, parzen_mean(truth, h).pdf(x).mean()
     else:
         # Between two window edges the estimate is a polynomial.
-        radius = KERNELS[kernel].radius * h
+        radius = WINDOWS[kernel].radius * h
         q, weights = _quadrature(np.r_[x - radius, x + radius, _cuts(truth, *support(truth)[0])])
-        heights = _compact_estimate(x, q, radius, kernel)
+        heights = Parzen(x, h, kernel).pdf(q)
         square, cross = weights @ heights**2, weights @ (heights * truth.pdf(q))
     return max(float(square - 2 * cross + _overlap(truth, 0)), 0.0)
 
@@ -193,19 +192,6 @@ def _window_overlap(window: Parzen, radius: float, t: Array) -> Array:
     reach = radius - t / 2
     heights = window.pdf((reach[:, None] * NODES + t[:, None] / 2).ravel()).reshape(len(t), -1)
     return reach * ((heights * heights[:, ::-1]) @ WEIGHTS)
-
-
-def _compact_estimate(x: Array, q: Array, radius: float, kernel: str) -> Array:
-    """`Parzen.pdf` for sorted x, from running sums: its cost does not grow with the window."""
-    first, last = np.searchsorted(x, q - radius), np.searchsorted(x, q + radius)
-    if kernel != "epanechnikov":
-        return (last - first) / (2 * radius * len(x))
-    # Measuring from the start of each run of overlapping windows keeps the squares small.
-    start = np.maximum.accumulate(np.where(np.diff(x, prepend=-np.inf) > 2 * radius, x, -np.inf))
-    u, v = (x - start) / radius, (q - start.take(first, mode="clip")) / radius
-    sums, squares = np.r_[0, u.cumsum()], np.r_[0, (u**2).cumsum()]
-    total = (last - first) * (1 - v**2) + 2 * v * (sums[last] - sums[first])
-    return 0.75 * (total - (squares[last] - squares[first])) / (radius * len(x))
 
 
 def _plausible_widths(truth: Truth, n: int) -> tuple[float, float]:

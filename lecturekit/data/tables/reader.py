@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...estimators.checks import Array, as_count
+from ...checks import Array, as_count
 from ...progress import progress
 from .cells import COMMON_GAPS, UNIT, decimal_mark, is_gap, is_word, to_number
 from .files import MAX_CELLS, MAX_TEXTS, SeveralSheets, check_size, read_lines

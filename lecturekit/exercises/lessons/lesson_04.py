@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 import lecturekit as lk
 
-from ...estimators.checks import Array, as_line
+from ...checks import Array, as_line
 from ..catalog import exercise
 from ..task import Case
 

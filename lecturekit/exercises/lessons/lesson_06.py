@@ -4,7 +4,7 @@ import numpy as np
 
 import lecturekit as lk
 
-from ...estimators.checks import Array
+from ...checks import Array
 from ..catalog import exercise
 from ..task import Case
 

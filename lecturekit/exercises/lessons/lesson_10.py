@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...estimators.checks import Array
+from ...checks import Array
 from ..catalog import exercise
 from ..task import Case
 

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 import lecturekit as lk
 
-from ...estimators.checks import Array
+from ...checks import Array
 from ..catalog import exercise
 from ..task import Case
 

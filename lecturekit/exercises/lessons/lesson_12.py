@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...estimators.checks import Array
+from ...checks import Array
 from ...estimators.metrics import log_unit_ball
 from ..catalog import exercise
 from ..task import Case

@@ -1,19 +1,24 @@
-"""The boundary: input is checked and converted to float64 here, and nowhere else."""
+"""The boundary: input is checked and converted to float64 here, and pandas' labels matched."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .names import Names, by_name
-
 Array = NDArray[Any]
+Names = tuple[Any, ...] | None
+Seed = int | np.random.Generator
 
 # Variances square the data and sum it, which must stay inside float64's 1e±308.
 LARGEST_VALUE = 1e140
 SMALLEST_SPREAD = 1e-140
+
+
+def slack(position: Array | float, distance: Array | float = 0.0) -> Array:
+    """How far float64 can misstate a `distance` between numbers as large as `position`."""
+    return 2 * np.finfo(float).eps * np.abs(position) + 1e-10 * np.asarray(distance)
 
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
@@ -89,15 +94,60 @@ def as_queries(q: ArrayLike, d: int, names: Names = None) -> Array:
     return queries
 
 
-def as_limits(q: ArrayLike, d: int, names: Names = None) -> Array:
-    """The upper limits for a cdf, which only a density on a line has here."""
-    if d != 1:
-        raise ValueError(f"cdf needs a density of one feature, not {d}.")
-    return as_queries(q, 1, names)[:, 0]
+def varying(x: Array, names: Names) -> Array:
+    """The samples, unless a feature is constant."""
+    for j in np.flatnonzero(np.ptp(x, axis=0) <= slack(x[0])):
+        name = repr(names[j]) if names else f"feature {j}"
+        raise ValueError(f"All values of {name} are equal, so their variance is 0. Drop it.")
+    return x
 
 
-def as_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
+def as_moments(mean: Any, cov: Any, names: Names) -> tuple[Array, Array, Names]:
+    """A Gaussian's mean, its covariance as a matrix, and the features' names."""
+    names = names or row_names(mean) or column_names(cov)
+    cov = by_name(cov, names, "the covariance")
+    cov = by_name(cov.T, names, "the covariance") if column_names(cov) else cov  # its rows too
+    mean, cov = np.atleast_1d(as_numbers(mean, "the mean")), as_numbers(cov, "the covariance")
+    if mean.ndim > 1 or cov.shape not in [(), mean.shape, mean.shape * 2]:
+        raise ValueError(f"Give shapes (d,) and (d, d), not {mean.shape} and {cov.shape}.")
+    cov = cov if cov.ndim == 2 else cov * np.eye(len(mean))
+    if (cov.diagonal() <= 0).any():
+        raise ValueError(f"Every variance must be positive, not {cov.diagonal().tolist()}.")
+    # Judged as correlations, so that the features' units do not matter.
+    correlation = cov / np.outer(*[np.sqrt(cov.diagonal())] * 2)
+    if abs(correlation - correlation.T).max() > 1e-8:
+        raise ValueError("The covariance is not symmetric; cov[i, j] must equal cov[j, i].")
+    smallest = np.linalg.eigvalsh(correlation)[0]
+    if smallest < -1e-8:
+        raise ValueError("The covariance is not positive definite; shrink its off-diagonal part.")
+    if smallest < 1e-13:
+        cause = "one column follows from the others, or one far outlier lines them up"
+        raise ValueError(f"The covariance is singular: {cause}. Drop that column or row.")
+    return mean, cov, names
+
+
+def as_ranges(given: Any, d: int, names: Names) -> list[Array | None]:
+    """(low, high) or None for each feature, from one pair, or one a feature."""
+    if column_names(given):  # a row or a column a feature
+        given = by_name(
+            given.T if set(given.index) == set(names or ()) else given, names, "range"
+        ).T
+    elif isinstance(given, Mapping) or (row_names(given) and given.dtype == object):
+        given = list(by_name(given, names, "range"))
+    pairs = as_numbers((0, 1) if given is None else given, "the range")
+    if pairs.shape not in [(2,), (d, 2)] or (pairs[..., 0] >= pairs[..., 1]).any():
+        raise ValueError("range must be (low, high) with low < high, or one such pair a feature.")
+    return [None] * d if given is None else list(np.broadcast_to(pairs, (d, 2)))
+
+
+def as_labels(y: Any, n: int, X: Any) -> tuple[Array, Array]:
     """The sorted classes, and each sample's index into them."""
+    indexed = hasattr(X, "iloc") and hasattr(y, "iloc")
+    if indexed and not X.index.equals(y.index) and set(X.index) == set(y.index):
+        raise ValueError(
+            "The samples and their labels have the same index in different orders. "
+            "Match them with y.loc[X.index], or go by position with y.to_numpy()."
+        )
     labels = np.asarray(y)
     if labels.shape not in [(n,), (n, 1)]:
         raise ValueError(f"There are {n} samples but labels of shape {labels.shape}; give {n}.")
@@ -151,3 +201,47 @@ def one_of(value: Any, options: Collection[str], name: str) -> str:
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"Unknown {name} {value!r}; use one of {', '.join(map(repr, options))}.")
     return value
+
+
+def column_names(x: Any) -> Names:
+    """A DataFrame's column names; None for anything else."""
+    return tuple(x.columns) if hasattr(x, "columns") else None
+
+
+def row_names(x: Any) -> Names:
+    """The index of a Series or a DataFrame; None for anything else."""
+    return tuple(x.index) if hasattr(x, "iloc") else None
+
+
+def shared_names(densities: Sequence[Any]) -> Names:
+    """The feature names of several densities, which must not disagree."""
+    found = {getattr(density, "features", None) for density in densities} - {None}
+    if len(found) > 1:
+        raise ValueError(f"The densities' features differ in name or order: {list(found)}.")
+    return next(iter(found), None)
+
+
+def by_name(values: Any, names: Sequence[Any] | None, what: str) -> Any:
+    """A DataFrame's columns, or the entries of a Series or a dict, in the order of `names`."""
+    if isinstance(values, Mapping):
+        if names is None or set(values) != set(names):
+            raise ValueError(f"{what} must name exactly {list(names or [])}, not {list(values)}.")
+        return [values[name] for name in names]
+    given = column_names(values) or row_names(values)
+    if given is None or names is None or given == tuple(names):
+        return values
+    if _unnamed(given) and set(given) != set(names):
+        return values
+    if set(given) >= set(names) and len(set(given)) == len(given):
+        return values.loc[:, list(names)] if column_names(values) else values.loc[list(names)]
+    if _unnamed(names) and column_names(values):
+        return values
+    raise ValueError(
+        f"Expected the names {list(names)} in {what}, not {list(given)}. "
+        "Rename them, or go by position with .to_numpy()."
+    )
+
+
+def _unnamed(names: Sequence[Any]) -> bool:
+    """Whether these are just pandas' own 0, 1, 2, ..."""
+    return list(names) == list(range(len(names)))
