@@ -5,7 +5,17 @@ import os
 import sys
 from pathlib import Path
 
-NAMES = ["estimators", "growth", "slider", "explorers", "drag", "leaks", "notebooks", "tables"]
+NAMES = [
+    "estimators",
+    "routes",
+    "growth",
+    "slider",
+    "explorers",
+    "drag",
+    "leaks",
+    "notebooks",
+    "tables",
+]
 
 # One thread for us and for every peer, as on Binder.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")

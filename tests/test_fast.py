@@ -14,18 +14,25 @@ from lecturekit.estimators.parzen import WINDOWS
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "chebyshev"}
 LINE = np.linspace(-3, 3, 900)[:, None]
 GRID = np.stack(np.meshgrid(LINE[::30], LINE[::30]), axis=-1).reshape(-1, 2)
+CLOUD = np.random.default_rng(9).normal(size=(300, 6))
 
 
 @pytest.mark.parametrize("origin", [0, 1.7e9])
-@pytest.mark.parametrize("kernel, q", [*((kernel, LINE) for kernel in WINDOWS), ("gaussian", GRID)])
+@pytest.mark.parametrize(
+    "kernel, q",
+    [
+        *((kernel, LINE) for kernel in WINDOWS),
+        *(("gaussian", q) for q in [GRID, CLOUD, CLOUD[:, :2]]),
+    ],
+)
 def test_a_shortcut_gives_parzens_formula(kernel, q, origin):
     x = origin + np.random.default_rng(0).normal(size=(2000, q.shape[1]))
     estimate = lk.Parzen(x, 0.7, kernel)
-    quick = fast.window_sums(estimate, origin + q, leave_out=False)
+    quick = fast.window_sums(estimate, origin + q)
     plain = estimate.formula(origin + q, x, np.ones(len(x)), estimate.h)
-    assert np.mean(quick > 0) > 0.9
+    assert np.mean(quick >= 0) > 0.9
     exact = origin == 0 or kernel in ("gaussian", "epanechnikov")  # or an edge's slack shows
-    assert_allclose(quick[quick > 0], plain[quick > 0], 1e-10, 0 if exact else 1)
+    assert_allclose(quick[quick >= 0], plain[quick >= 0], 1e-10, 0 if exact else 1)
 
 
 @pytest.mark.parametrize("d", [1, 2, 5])

@@ -109,3 +109,10 @@ def test_links_lead_to_lessons_and_each_lesson_to_the_next(path):
     linked = set(re.findall(r"\]\((\w+\.ipynb)", text))
     assert linked <= {lesson.name for lesson in LESSONS}
     assert {lesson.name for lesson in LESSONS[LESSONS.index(path) + 1 :][:1]} <= linked
+
+
+@each_lesson
+def test_no_stored_comparison_disagrees(path):
+    """nbval holds a lesson to its stored output, and so would hold it to a stored failure."""
+    printed = "".join(output.get("text", "") for output in outputs(nbformat.read(path, 4)))
+    assert re.findall(r"(?m)^.*(?:agree|same).*\bFalse\b.*$|^False$", printed) == []

@@ -58,7 +58,10 @@ def plane_grid(ax: Axes, side: int = 120) -> Array:
 def curve(ax: Axes, x: ArrayLike, y: ArrayLike, fill: bool = True, **style: Any) -> None:
     """An estimate: a line with a tint beneath. Infinite values leave through the top.
 
-    >>> lk.draw.curve(lk.figure()[1], [0, 1, 2], [0, 1, 0], label="estimate")
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.curve(ax, [0, 1, 2], [0, np.inf, 0.5])
+    >>> ax.lines[0].get_ydata().tolist()
+    [0.0, 10.0, 0.5]
     """
     x, y = np.asarray(x, float), np.asarray(y, float)
     y = np.where(np.isposinf(y), 10 * ax.get_ylim()[1], y)
@@ -70,7 +73,10 @@ def curve(ax: Axes, x: ArrayLike, y: ArrayLike, fill: bool = True, **style: Any)
 def shade(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
     """Fill the polygon with these corners, as `ax.fill` does but several times as quickly.
 
-    >>> lk.draw.shade(lk.figure()[1], [0, 1, 1], [0, 0, 1], color=lk.colors.PROBE, alpha=0.3)
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.shade(ax, [0, 1, 1], [0, 0, 1], color=lk.colors.PROBE)
+    >>> ax.patches[0].get_path().contains_points([(0.8, 0.2), (0.2, 0.8)]).tolist()
+    [True, False]
     """
     ax.add_artist(Polygon(np.column_stack([x, y]), **{"linewidth": 0, **style}))
 
@@ -78,7 +84,10 @@ def shade(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
 def truth(ax: Axes, density: Any, **style: Any) -> None:
     """A known density on a line, dashed.
 
-    >>> lk.draw.truth(lk.figure(xlim=(-3, 3))[1], lk.Gaussian(0, 1))
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.truth(ax, lk.Gaussian(0, 1))
+    >>> ax.lines[0].get_xydata()[-1].round(3).tolist()
+    [1.0, 0.242]
     """
     grid = line_grid(ax, 800)
     look = {"color": colors.TRUTH, "linestyle": "--", "linewidth": 1.6, "label": "true density"}
@@ -88,7 +97,10 @@ def truth(ax: Axes, density: Any, **style: Any) -> None:
 def histogram(ax: Axes, estimate: Histogram, **style: Any) -> None:
     """The bars of a histogram on a line.
 
-    >>> lk.draw.histogram(lk.figure()[1], lk.Histogram([1, 2, 2, 3], bins=3))
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.histogram(ax, lk.Histogram([0, 1, 1, 2], bins=2))
+    >>> ax.lines[0].get_ydata().tolist()
+    [0.0, 0.25, 0.25, 0.75, 0.75, 0.0]
     """
     heights = np.r_[0, np.repeat(estimate.heights, 2), 0]
     curve(ax, np.repeat(estimate.edges[0], 2), heights, **{"linewidth": 1.8, **style})
@@ -97,7 +109,10 @@ def histogram(ax: Axes, estimate: Histogram, **style: Any) -> None:
 def rug(ax: Axes, x: ArrayLike, **style: Any) -> None:
     """A tick for each sample along the bottom of the axes.
 
-    >>> lk.draw.rug(lk.figure()[1], [0.2, 0.3, 0.7])
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.rug(ax, [0.7, 0.2, 0.7])
+    >>> ax.lines[0].get_xdata().tolist()
+    [0.2, 0.7]
     """
     x = np.unique(x)
     look = {"color": colors.DATA, "marker": "|", "markersize": 9, "linestyle": ""}
@@ -107,7 +122,10 @@ def rug(ax: Axes, x: ArrayLike, **style: Any) -> None:
 def curves(ax: Axes, x: ArrayLike, ys: ArrayLike, **style: Any) -> None:
     """Many thin lines, one a row of `ys`, far quicker than a `plot` call for each.
 
-    >>> lk.draw.curves(lk.figure()[1], [0, 1], [[0, 1], [1, 0]])
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.curves(ax, [0, 1], [[2, 3], [4, 5]])
+    >>> ax.collections[0].get_segments()[1].tolist()
+    [[0.0, 4.0], [1.0, 5.0]]
     """
     lines = np.stack(np.broadcast_arrays(x, ys), axis=-1)
     look = {"color": colors.ESTIMATE, "linewidth": 1, "alpha": 0.5}
@@ -123,7 +141,10 @@ def classes(
     each class its legend entry, and text labels are their own names. Labels that are indices
     into `names` keep their colors even when a class has no points.
 
-    >>> lk.draw.classes(lk.figure()[1], [[0, 0], [1, 1]], [-1, 1], names=["A", "B"])
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.classes(ax, [[0, 0], [5, 5]], [1, -1], names=["A", "B"])
+    >>> ax.lines[0].get_label(), ax.lines[0].get_xdata().tolist()
+    ('A', [5])
     """
     X, labels = np.asarray(X), np.asarray(y)
     found, codes = np.unique(labels, return_inverse=True)
@@ -145,7 +166,10 @@ def classes(
 def decision_map(ax: Axes, winners: ArrayLike) -> None:
     """Tint each cell of `plane_grid` by its class index, as from `decide`; -1 is grey.
 
-    >>> lk.draw.decision_map(lk.figure()[1], [0, 1, 1, -1])
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.decision_map(ax, [0, 1, 1, -1])
+    >>> ax.artists[0].image.getpixel((1, 1))[:3]  # the top right cell
+    (181, 181, 181)
     """
     tints = np.vstack([0.27 * to_rgba_array(colors.CLASSES) + 0.73, to_rgba(colors.UNDECIDED)])
     codes = _square(winners)
@@ -163,7 +187,10 @@ def density_map(
 ) -> None:
     """Shade each cell of `plane_grid` from white at zero to full color at `top`.
 
-    >>> lk.draw.density_map(lk.figure()[1], [0, 0.1, 0.2, 0.4], top=0.4)
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.density_map(ax, [0, 0.1, 0.2, 0.4], top=0.4, color="red")
+    >>> ax.artists[0].image.getpixel((1, 1))[:3]  # the top right cell
+    (255, 0, 0)
     """
     table = _square(heights)
     top = top or table[np.isfinite(table)].max(initial=0) or 1
@@ -177,7 +204,10 @@ def density_map(
 def contour(ax: Axes, heights: ArrayLike, levels: Sequence[float] = (0,), **style: Any) -> None:
     """Lines where values on `plane_grid` cross `levels`, such as a decision boundary.
 
-    >>> lk.draw.contour(lk.figure()[1], [-1, 1, -1, 1], label="boundary")
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.contour(ax, [-1, 3, -1, 3])
+    >>> ax.lines[0].get_xdata()[1:3].tolist()
+    [0.375, 0.375]
     """
     table = _square(heights).astype(float)
     grid = last_tiling(ax).centers(len(table)).reshape(*table.shape, 2)
@@ -193,7 +223,10 @@ def ball(
 ) -> None:
     """The region within `radius` of a point in the plane: a disk, a diamond or a square.
 
-    >>> lk.draw.ball(lk.figure()[1], (0.5, 0.5), 0.2, "manhattan")
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.ball(ax, (0, 0), 1, "manhattan")
+    >>> ax.patches[0].get_path().contains_points([(0.9, 0), (0.6, 0.6)]).tolist()
+    [True, False]
     """
     rim = _circle() / np.linalg.norm(_circle(), METRICS[metric], axis=1, keepdims=True)
     color = style.pop("color", colors.PROBE)
@@ -204,7 +237,10 @@ def ball(
 def ellipse(ax: Axes, gaussian: Any, deviations: float = 2.0, **style: Any) -> None:
     """The contour of a 2-D Gaussian at that many standard deviations from its mean.
 
-    >>> lk.draw.ellipse(lk.figure()[1], lk.Gaussian([0, 0], [[2, 1], [1, 2]]))
+    >>> fig, ax = lk.figure()
+    >>> lk.draw.ellipse(ax, lk.Gaussian([1, 0], [9, 1]))
+    >>> ax.lines[0].get_xydata().max(axis=0).tolist()
+    [7.0, 2.0]
     """
     rim = gaussian.mean + deviations * _circle() @ np.linalg.cholesky(gaussian.cov).T
     ax.plot(*rim.T, **{"color": colors.ESTIMATE, **style})

@@ -67,14 +67,14 @@ class Raster(Artist):
 
     def __init__(self, pixels: Array, tiling: Tiling, smooth: bool) -> None:
         super().__init__()
-        self._image = Image.frombytes("RGBX", pixels.shape[1::-1], pixels.tobytes())
+        self.image = Image.frombytes("RGBX", pixels.shape[1::-1], pixels.tobytes())
         self._tiling, self._smooth = tiling, smooth
 
     def draw(self, renderer: RendererBase) -> None:
         left, bottom, right, top = np.round(self.axes.bbox.extents)  # type: ignore[union-attr]
         size = np.array([right - left, top - bottom]) * renderer.get_image_magnification()
         width, height = size.round().astype(int).tolist()
-        view, image = _view(self.axes), self._image
+        view, image = _view(self.axes), self.image
         moved = _outline(view) != _outline(self._tiling)
         if self._smooth or not moved:
             blend = Image.Resampling.BILINEAR if self._smooth else Image.Resampling.NEAREST

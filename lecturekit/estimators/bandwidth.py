@@ -31,6 +31,9 @@ def likelihood_cv(x: Array, low: float, high: float) -> float | None:
     """Maximize Σ_i log p̂_without_i(x_i)."""
     from .parzen import Parzen  # which itself takes a rule for h
 
+    # At an optimum h² is a mean of squared distances, so at least that of the nearest ones.
+    nearest = fast.NeighborSearch(x, "euclidean").radius(x, 2)
+    low = max(low, np.sqrt(np.mean(nearest**2)) / 2)
     return best_width(lambda h: -Parzen(x, h).leave_one_out_logpdf().sum(), low, high, 3)
 
 

@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 from ..checks import Array, one_of, slack
 from .metrics import METRICS, squared_length
 
-BLOCK = 2**15  # numbers; so few stay in the processor's cache
+BLOCK = 2**16  # numbers; so few stay in the processor's cache
 
 
 def blocks(rows: int, columns: int, size: int = BLOCK) -> Iterator[slice]:
@@ -33,11 +33,12 @@ def within_reach(
     x, weights = np.asfortranarray(estimate.points[order]), estimate.weights[order]
     rows, h = rows[np.argsort(q[rows, 0])], estimate.h[0]
     at, reach = q[rows, 0], estimate.window.radius * h
-    if np.isinf(reach) and estimate.d <= 3:  # terms e⁵⁰ times under the nearest's add nothing
+    if np.isinf(reach) and (estimate.d == 1 or estimate.d <= 3 and len(x) > 300):
+        # Terms e⁵⁰ times under the nearest point's add nothing.
         search = NeighborSearch(x / estimate.h, "euclidean")
         nearest = search.radius(q[rows] / estimate.h, min(1 + leave_out, len(x)))
         reach = h * np.hypot(nearest, 10)
-    reach = reach + 2 * slack(abs(q[rows] / estimate.h).max(axis=1) * h, reach + h)
+    reach = reach + 2 * slack(abs(q[rows] / estimate.h).sum(axis=1) * h, reach + h)
     first, last = x[:, 0].searchsorted(at - reach), x[:, 0].searchsorted(at + reach, "right")
     pending = [(0, len(rows))]
     while pending:
@@ -45,29 +46,29 @@ def within_reach(
         near = slice(first[start:stop].min(), last[start:stop].max())
         if stop - start > 1 and (stop - start) * x[near].size > BLOCK:
             pending += [(start, (start + stop) // 2), ((start + stop) // 2, stop)]
-        elif x[near].size:
+        else:
             yield rows[start:stop], x[near], weights[near]
 
 
-def window_sums(estimate: Any, q: Array, leave_out: bool) -> Array:
-    """Parzen's formula wherever a shortcut is exact to rounding, and 0 elsewhere."""
-    route = {("gaussian", 1): _blurred_twice, ("gaussian", 2): _on_grid}
-    shortcut = route.get((estimate.kernel, estimate.d), _running_sums if estimate.d == 1 else None)
-    if shortcut is None or len(q) < 100:
-        return np.zeros(len(q))
-    sums = shortcut(estimate, q) - leave_out
-    return np.where(sums > (1e-3 if leave_out else 1e-130), sums, 0)
+def window_sums(estimate: Any, q: Array) -> Array:
+    """Parzen's formula by a shortcut, exact to rounding or else under 1e-130; NaN where none is."""
+    routes = [_running_sums] * (estimate.d == 1)
+    if estimate.kernel == "gaussian":
+        routes = {1: [_blurred_twice], 2: [_on_grid, _by_product]}.get(estimate.d, [_by_product])
+    for route in routes * (len(q) >= 100):
+        if (sums := route(estimate, q)) is not None:
+            return sums
+    return np.full(len(q), np.nan)
 
 
-def _blurred_twice(estimate: Any, q: Array) -> Array:
+def _blurred_twice(estimate: Any, q: Array) -> Array | None:
     """For wide windows: a Gaussian is two of width h/√2 in turn, with few nodes between them."""
     x, h = estimate.points - estimate.points[0], estimate.h
     q, step = q - estimate.points[0], h[0] / 3  # at which the sum is the integral to 1e-19
     low, high = min(x.min(), q.min()) - 5 * h[0], max(x.max(), q.max()) + 5 * h[0]
-    if (high - low) / step * (len(x) + len(q)) > len(x) * len(q) * min(
-        1, 20 * h[0] / (high - low)
-    ) / 1.5:
-        return np.zeros(len(q))
+    pairs_in_reach = len(x) * len(q) * min(1, 20 * h[0] / (high - low))
+    if (high - low) / step * (len(x) + len(q)) > pairs_in_reach / 1.5:
+        return None
     nodes, weights = low + step * np.arange((high - low) / step)[:, None], estimate.weights
     for places, points in [(nodes, x), (q, nodes)]:
         parts = blocks(len(places), len(points))
@@ -77,11 +78,11 @@ def _blurred_twice(estimate: Any, q: Array) -> Array:
     return weights * step / h[0] * np.sqrt(2 / np.pi)
 
 
-def _on_grid(estimate: Any, q: Array) -> Array:
+def _on_grid(estimate: Any, q: Array) -> Array | None:
     """For maps: exp(-(u² + v²)/2) factors, so a grid of queries is one matrix product."""
     x, ticks = estimate.points, [np.unique(along) for along in q.T]
     if len(ticks[0]) * len(ticks[1]) > 4 * len(q):
-        return np.zeros(len(q))
+        return None
     table = np.zeros([len(along) for along in ticks])
     for rows in blocks(len(x), sum(table.shape)):
         u, v = ((ticks[j][:, None] - x[rows, j]) / estimate.h[j] for j in (0, 1))
@@ -90,18 +91,28 @@ def _on_grid(estimate: Any, q: Array) -> Array:
     return table[ticks[0].searchsorted(q[:, 0]), ticks[1].searchsorted(q[:, 1])]
 
 
-def _running_sums(estimate: Any, q: Array) -> Array:
+def _by_product(estimate: Any, q: Array) -> Array | None:
+    """For scattered queries: -|u - v|²/2 = u·v - |u|²/2 - |v|²/2 is one matrix product."""
+    u, v = ((rows - estimate.points.mean(axis=0)) / estimate.h for rows in (q, estimate.points))
+    uu, vv = squared_length(u), squared_length(v)
+    if max(uu.max(), vv.max()) > 2000:  # then rounding would show
+        return None
+    left, right = np.c_[u, -uu / 2, np.ones(len(u))], np.c_[v, np.ones(len(v)), -vv / 2].T.copy()
+    return np.hstack([np.exp(left[rows] @ right).sum(axis=1) for rows in blocks(len(u), len(v))])
+
+
+def _running_sums(estimate: Any, q: Array) -> Array | None:
     """For exact errors on a line: a window with edges holds a run of the sorted points."""
     x, at, h = np.sort(estimate.points[:, 0]), q[:, 0], estimate.h[0]
     reach = estimate.window.radius * (h + 2 * slack(at, h) * (estimate.kernel != "epanechnikov"))
     first, last = x.searchsorted(at - reach), x.searchsorted(at + reach, "right")
     if estimate.kernel != "epanechnikov":
-        return last - first
+        return (last - first).astype(float)
     u, v = ((places - x[len(x) // 2]).clip(-1e9 * h, 1e9 * h) / h for places in (x, at))
     ones, squares = np.r_[0, u.cumsum()], np.r_[0, (u**2).cumsum()]
     sums = (last - first) * (1 - v**2) + 2 * v * (ones[last] - ones[first])
     sums -= squares[last] - squares[first]
-    return np.where(sums > 1e-5 * (squares[-1] + len(x)), sums, 0)  # or rounding would show
+    return np.where(sums > 1e-5 * (squares[-1] + len(x)), sums, np.nan)  # or rounding would show
 
 
 class Lattices:
@@ -158,8 +169,9 @@ class Neighbors(NamedTuple):
         return Neighbors(self.queries[columns], self.sizes[columns], *tables, self.classes)
 
     def nearest_by_class(self, columns: Array) -> Array:
-        of_class = self.labels[:, columns] == np.arange(self.classes)[:, None, None]
-        return np.where(of_class, self.distances[:, columns], np.inf).min(axis=1)
+        nearest, places = np.full((self.classes, len(columns)), np.inf), np.arange(len(columns))
+        np.minimum.at(nearest, (self.labels[:, columns], places), self.distances[:, columns])
+        return nearest
 
 
 class NeighborSearch:

@@ -73,18 +73,19 @@ class Parzen(Density):
     @np.errstate(divide="ignore", over="ignore")
     def _log_sums(self, q: Array, leave_out: bool = False) -> Array:
         """The logarithm of `formula`, run in blocks. A point left out adds φ(0) = 1 to itself."""
-        log_sums = np.log(fast.window_sums(self, q, leave_out))
-        for rows, x, weights in fast.within_reach(self, q, np.isneginf(log_sums), leave_out):
-            at, h = np.asfortranarray(q[rows]), self.h
-            if self.kernel in ("cube", "ball"):  # so that rounding moves no point off the edge
-                h = h * (1 + 2 * slack(abs(at / h).max(axis=1), 1))[:, None, None]
-            sums = self.formula(at, x, weights, h) - leave_out
-            log_sums[rows] = np.log(sums.clip(0))
-            faint = sums < (1e-4 if leave_out else 1e-250)
-            if self.kernel == "gaussian" and faint.any():  # too small to add, but as logarithms
-                squares = cdist(at[faint], x, "sqeuclidean", w=h**-2)
-                squares[(squares == 0) & leave_out] = np.inf
-                log_sums[rows[faint]] = logsumexp(np.log(weights) - squares / 2, axis=1)
+        sums = fast.window_sums(self, q) - leave_out
+        # So that rounding moves no point off an edge, such windows are a hair wider.
+        hair = 2 * slack(abs(q / self.h) @ np.ones(self.d), 1) * (self.kernel in ("cube", "ball"))
+        for rows, x, weights in fast.within_reach(self, q, np.isnan(sums), leave_out):
+            h = self.h * (1 + hair[rows, None, None]) if hair[rows[0]] else self.h
+            sums[rows] = self.formula(np.asfortranarray(q[rows]), x, weights, h) - leave_out
+        log_sums = np.log(sums.clip(0))
+        # Far from every point, Gaussian terms can be added only as logarithms.
+        faint = (sums < (1e-2 if leave_out else 1e-130)) & (self.kernel == "gaussian")
+        for rows, x, weights in fast.within_reach(self, q, faint, leave_out):
+            squares = cdist(q[rows], x, "sqeuclidean", w=self.h**-2)
+            squares[(squares == 0) & leave_out] = np.inf
+            log_sums[rows] = logsumexp(np.log(weights) - squares / 2, axis=1)
         return log_sums
 
     def cdf(self, q: ArrayLike) -> Array:
