@@ -15,6 +15,7 @@ from ..checks import Array
 from ..estimators.histogram import Histogram
 from ..estimators.metrics import METRICS
 from . import colors
+from .figures import use_fonts_for
 from .raster import Raster, last_tiling, tile
 
 
@@ -37,11 +38,12 @@ def line_grid(ax: Axes, count: int = 600, around: ArrayLike = (), width: float =
 
 
 def literal(text: object) -> str:
-    """Text that matplotlib shows as it is, even with dollar signs or a leading underscore.
+    """Text that matplotlib shows as it is, even with dollar signs or in another script.
 
     >>> print(lk.draw.literal("$5 to $9"))
     \\$5 to \\$9
     """
+    use_fonts_for(str(text))
     escaped = str(text).replace("$", r"\$")
     return f"\u200b{escaped}" if escaped.startswith("_") else escaped
 

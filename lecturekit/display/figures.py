@@ -11,6 +11,7 @@ from cycler import cycler
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from PIL import Image
 
 from . import colors
@@ -53,6 +54,21 @@ def figure(
     for ax, own in zip(axes, own_settings):
         ax.set(**{"facecolor": "none", **settings, **own})
     return fig, axes[0] if len(axes) == 1 else tuple(axes)
+
+
+def use_fonts_for(text: str) -> None:
+    """Let matplotlib fall back on installed fonts for the letters that its own lacks."""
+    missing = {ord(letter) for letter in text if letter.isprintable() and not letter.isascii()}
+    families = mpl.rcParams["font.family"]
+    first = [(name, findfont(FontProperties(family=[name]))) for name in families if missing]
+    others = sorted((font.name, font.fname) for font in fontManager.ttflist if font.weight == 400)
+    for name, file in [*first, *others]:
+        if not missing or "Last Resort" in name:  # which has a box for every letter
+            continue
+        found = set(filter(get_font(file).get_char_index, missing))
+        if found and name not in families:
+            families.append(name)
+        missing -= found
 
 
 def show(fig: Figure, alt: str) -> None:

@@ -80,11 +80,8 @@ function render({ model, el }) {
   }
 
   function reportSilence() {
-    const kernel = model.widget_manager?.kernel;
-    const busy = kernel?.status === "busy" && kernel.connectionStatus === "connected";
-    notice.textContent = busy
-      ? "Waiting for the kernel, which is busy."
-      : "The kernel has stopped or restarted. Run this cell again, after the cells above it.";
+    const { busy, text } = silence(model);
+    notice.textContent = text;
     silenceTimer = busy ? setTimeout(reportSilence, PATIENCE_MS) : undefined;
   }
 

@@ -19,15 +19,16 @@ from .handles import Handles
 MAX_SCALE = 3.0
 
 
-def _source(name: str) -> str:
+def source(name: str) -> str:
+    """A script or style sheet from this folder."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 class Picture(anywidget.AnyWidget):
     """The image with its readout, its draggable handles and any error."""
 
-    _esm = _source("picture.js") + _source("handles.js")
-    _css = _source("picture.css")
+    _esm = source("kernel.js") + source("picture.js") + source("handles.js")
+    _css = source("picture.css")
 
     alt = traitlets.Unicode().tag(sync=True)
     size = traitlets.List[int]().tag(sync=True)

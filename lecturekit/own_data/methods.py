@@ -1,68 +1,104 @@
 """Any method by name, as an explorer on the user's columns."""
 
+import textwrap
 from dataclasses import replace
-from functools import wraps
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..checks import as_count, one_of, per_feature
+from ..display.controls import Slider, smoothing_presets
+from ..display.draw import literal
 from ..display.explorer import Explorer
 from ..display.notebook import display_explorer
 from . import classifiers, densities
 from .columns import Columns
 from .plan import axes_for
 
-DENSITIES = {
+METHODS = {
     "Parzen": densities.parzen,
     "histogram": densities.histogram,
     "K-NN density": densities.knn,
     "mixture": densities.mixture,
-}
-CLASSIFIERS = {
     "K-NN classifier": classifiers.knn,
     "Parzen classifier": classifiers.parzen,
     "Gaussian classifier": classifiers.gaussian,
 }
-METHODS = DENSITIES | CLASSIFIERS
 
 
-def explore(data: Columns, method: str, **start: float) -> Explorer:
+class OwnExplorer(Explorer):
+    """`.code` builds its estimator from `data`, and `.log` says whether an axis is logarithmic."""
+
+    def __init__(self, data: Columns, method: str, log: bool | None, start: dict[str, Any]) -> None:
+        classify = one_of(method, METHODS, "method").endswith("classifier")
+        shown = data.shown(log, classify)
+        ax, self.log = axes_for(shown, classify), bool(shown.logs.any())
+        plan, beside, notes = METHODS[method](shown, ax), "", shown.notes
+        if len(plan.rows) < len(shown.X):
+            notes += f" · uses a random {len(plan.rows):,} of the rows"
+        if classify and shown.y is not None:
+            labels, counts = np.unique(shown.y[plan.rows], return_counts=True)
+            commonest = labels[counts.argmax()].item()
+            beside = f"; always guessing {commonest!r} errs {1 - counts.max() / counts.sum():.1%}"
+        answer = (
+            "model.predict(shown.place(q))"
+            if classify
+            else "shown.share * model.pdf(shown.place(q))"
+        )
+        if plan.scaled:
+            answer = f"{answer[:-1]} / shown.scale) / shown.scale.prod()"
+        self.code = (
+            f"shown = data.shown(log={self.log}, classify={classify})\n"
+            f"model = {plan.code}\n# As drawn at q: {answer}"
+        )
+        controls, presets = dict(plan.controls), {}
+        for name in controls.keys() - {"components"}:
+            presets = smoothing_presets(name, controls[name].value, 1 / 4 if name == "bins" else 4)
+        for name, value in start.items():
+            name = one_of(name.lower(), controls, "slider")
+            controls[name] = _opening_at(controls[name], name, value)
+
+        def own_data(_: Any, **values: float) -> str:
+            return f"{plan.draw(**values)}{beside}\n{notes}"
+
+        figure: Any = ax.figure
+        super().__init__(
+            figure, own_data, controls, f"{method} on {' and '.join(data.names)}", presets
+        )
+
+    def save(self, path: str | Path) -> None:
+        """Write the picture, with its method, setting and notes under it."""
+        lines = f"{self.alt}: {self.render(**self.values).readout}".splitlines()
+        text = literal("\n".join(textwrap.fill(line, 100) for line in lines))
+        caption = self.fig.text(0.01, 0, text, va="top", size=10)
+        try:
+            self.fig.savefig(path, dpi=200, bbox_inches="tight")
+        finally:
+            caption.remove()
+
+
+def _opening_at(control: Slider, name: str, value: float) -> Slider:
+    if not control.integer:
+        h = float(per_feature(value, 1, name)[0])
+        return replace(control, value=h, low=min(h, control.low), high=max(h, control.high))
+    if not control.low <= as_count(value, name) <= control.high:
+        raise ValueError(f"For this data {name} runs from {control.low} to {control.high}.")
+    return replace(control, value=int(value))
+
+
+def explore(data: Columns, method: str, log: bool | None = None, **start: float) -> Explorer:
     """Display one of `METHODS` on `pick_columns`'s result, with a slider that fits the data.
 
-    The slider opens at a cross-validated value, unless `start` gives h, bins, k or components.
+    It opens at a cross-validated value, with long tails on a log axis. `start` may give h,
+    bins, k or components instead, which mean the plain axis unless `log` is True.
 
     >>> data = lk.pick_columns(lk.read_table(lk.data.path("old_faithful")), "waiting")
     >>> lk.explore(data, "Parzen", h=3).render().readout.splitlines()[0]
     'h = 3 along waiting'
     """
-    explorer, _ = build(data, method, start)
-    display_explorer(explorer)
-    return explorer
-
-
-def build(data: Columns, method: str, start: dict[str, float]) -> tuple[Explorer, str]:
-    """The explorer, and its estimator as code with the slider's value to fill in."""
     if not isinstance(data, Columns):
         raise ValueError("explore takes the result of lk.pick_columns(table, features).")
-    classifies = one_of(method, METHODS, "method") in CLASSIFIERS
-    fig, ax = axes_for(data, "probability of each class" if classifies else "density", classifies)
-    plan = METHODS[method](data, ax)
-    controls = dict(plan.controls)
-    for name, value in start.items():
-        control = controls[one_of(name.lower(), controls, "slider")]
-        value = as_count(value, name) if control.integer else float(per_feature(value, 1, name)[0])
-        if not control.low <= value <= control.high:
-            ends = " to ".join(map(control.caption, control.stops()))
-            raise ValueError(f"For this data {name} runs from {ends}; {value} is outside that.")
-        controls[name.lower()] = replace(control, value=value)
-    notes = [data.notes, plan.note]
-    if data.steps.any() and not classifies:
-        steps = ", ".join(dict.fromkeys(f"{step:.3g}" for step in data.steps if step))
-        notes.append(f"values rounded to {steps} are spread over that interval")
-    footer = " · ".join(filter(None, notes))
-
-    @wraps(plan.draw)
-    def draw_with_notes(ax: Any, **values: float) -> str:
-        return f"{plan.draw(ax, **values)}\n{footer}"
-
-    alt = f"{method} on {' and '.join(data.names)}"
-    return Explorer(fig, draw_with_notes, controls, alt, plan.presets), plan.estimator
+    explorer = OwnExplorer(data, method, bool(log) if start else log, start)
+    display_explorer(explorer)
+    return explorer

@@ -1,13 +1,15 @@
 """The workbench: choose a file, its columns and a method; get an explorer and its code."""
 
 import contextlib
-import html
-import io
 import os
+import re
 import warnings
 from collections.abc import Callable
 from functools import partial
+from html import escape
+from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import ipywidgets as widgets
@@ -18,73 +20,75 @@ from ..data import bundled
 from ..data.tables.files import SeveralSheets
 from ..data.tables.reader import read_table
 from ..display.notebook import close_view, display_widget, open_view
-from ..display.view import View, button_row, close_widgets, control_row
+from ..display.view import button_row, close_widgets, control_row
 from ..paths import unused_path
 from .columns import pick_columns
-from .methods import METHODS, build
-from .upload import Upload
+from .methods import METHODS, OwnExplorer
+from .upload import Upload, uploads
 
-NONE = ("(none)", None)
-FIND = ("find it", None)
-
-
-class _Lines(io.StringIO):
-    """Passes on each state of a progress bar."""
-
-    def __init__(self, show: Callable[[str], None]) -> None:
-        super().__init__()
-        self._show = show
-
-    def write(self, text: str) -> int:
-        self._show(text.strip() or "Working…")
-        return len(text)
+# A menu whose value is None goes blank, so these stand for it.
+NONE, FIND = ("(none)", ""), ("find it", "")
 
 
 class Workbench:
     """The widgets of `workbench`. `.data` has the chosen columns, and `.table` them all."""
 
     def __init__(self, path: Path, choices: dict[str, Any]) -> None:
-        self.view: View | None = None
+        self.view: Any = None
         self.table: Any = None
         self.data: Any = None
         self.path = widgets.Text(str(path), description="or a path", continuous_update=False)
+        self.uploads = _menu("uploaded before", [NONE])
+        lines = [(f"line {n}", n) for n in range(1, 100)]
         self.reading = {
+            "sheet": _menu("sheet", [NONE]),
             "decimal": _menu("decimal mark", [FIND, ("point", "."), ("comma", ",")]),
-            "header": _menu("header", [FIND, ("first row", True), ("none", False)]),
-            "sheet": _menu("sheet", [FIND]),
+            "header": _menu("header", [FIND, ("none", False), *lines]),
+            "last_line": widgets.Text(
+                placeholder="find it",
+                description="last line",
+                continuous_update=False,
+                layout={"width": "11em"},
+            ),
         }
         self.menus = {name: _menu(name, [NONE]) for name in ["x", "y", "label"]}
         self.menus["method"] = _menu("method", [(name, name) for name in METHODS])
-        self.status, self._stage = widgets.HTML(), widgets.VBox()
-        self.code = widgets.Textarea(rows=6, layout={"width": "min(800px, 99%)"})
-        self.code.add_class("lk-code")
-        self.save = widgets.Button(description="Save figure")
-        self._busy, self._estimator = False, ""
+        self.log = widgets.Checkbox(description="log axis", indent=False)
+        self.preview, self.status, self._stage = widgets.HTML(), widgets.HTML(), widgets.VBox()
+        self.code = widgets.Textarea(rows=8, layout={"width": "min(800px, 99%)"})
+        self.save, self._busy = widgets.Button(description="Save figure"), False
         self.box = widgets.VBox(
             [
-                control_row([Upload(self.open), self.path]),
-                control_row(self.reading.values()).add_class("lk-aside"),
-                control_row(self.menus.values()),
+                control_row([Upload(self.open), self.uploads, self.path]),
+                widgets.VBox([control_row(self.reading.values()), self.preview]).add_class(
+                    "lk-aside"
+                ),
+                control_row([*self.menus.values(), self.log]),
                 self.status,
                 self._stage,
-                widgets.VBox([button_row([self.save]), self.code]).add_class("lk-aside"),
+                widgets.VBox([button_row([self.save]), self.code.add_class("lk-code")]).add_class(
+                    "lk-aside"
+                ),
             ]
         ).add_class("lk-explorer")
         self._attempt(self._read, partial(self._choose, choices), self._show)
         self.path.observe(lambda _: self.open(Path(self.path.value.strip().strip('"'))), "value")
+        self.path.on_msg(lambda *_: self._attempt(self._read, self._show))  # Enter: read it again
+        self.uploads.observe(lambda change: self.open(change.new) if change.new else None, "value")
         for menu in self.reading.values():
             menu.observe(lambda _: self._attempt(self._read, self._show), "value")
-        for menu in self.menus.values():
-            menu.observe(lambda _: self._attempt(self._show), "value")
+        for name, menu in self.menus.items():
+            menu.observe(partial(self._on_menu, name), "value")
+        self.log.observe(partial(self._on_menu, "log"), "value")
         self.save.on_click(lambda _: self._save())
 
     def open(self, path: Path) -> None:
-        """Start afresh on another file."""
+        """Turn to another file, keeping the chosen columns if it has them."""
 
         def reset() -> None:
-            self.path.value, self.reading["sheet"].options = str(path), [FIND]
-            for menu in [*self.reading.values(), self.menus["method"]]:
-                menu.index = 0
+            self.path.value, self.reading["sheet"].options = str(path), [NONE]
+            for control in self.reading.values():
+                control.value = ""
 
         self._attempt(reset, self._read, self._show)
 
@@ -93,6 +97,10 @@ class Workbench:
         self._clear()
         close_widgets(self.box)
 
+    def _on_menu(self, name: str, _: Any) -> None:
+        """New features get the axis that suits them."""
+        self._attempt(partial(self._show, None if name in ("x", "y") else self.log.value))
+
     def _attempt(self, *steps: Callable[[], None]) -> None:
         """Run the steps, ignoring the menu changes that they cause; show what goes wrong."""
         if self._busy:
@@ -100,8 +108,11 @@ class Workbench:
         self._busy = True
         self._say("Working…")
         self._clear()
+        bars: Any = SimpleNamespace(
+            write=lambda bar: self._say(bar.strip() or "Working…"), flush=int
+        )
         try:
-            with contextlib.redirect_stderr(_Lines(self._say)):
+            with contextlib.redirect_stderr(bars):
                 for step in steps:
                     step()
             self._say("")
@@ -112,37 +123,47 @@ class Workbench:
             self._busy = False
 
     def _read(self) -> None:
-        self.table = self.data = None
-        for name in ["x", "y", "label"]:
-            self.menus[name].options = [NONE]
+        self.table, self.data, self.preview.value = None, None, ""
+        _offer(
+            self.uploads, [NONE, *((path.name, path) for path in uploads())], Path(self.path.value)
+        )
         try:
-            with warnings.catch_warnings(action="ignore"):  # a typo matters once its column does
+            with warnings.catch_warnings(action="ignore"):  # the preview has all that they say
                 self.table = read_table(self.path.value, **self._reading_options())
         except SeveralSheets as several:
-            self.reading["sheet"].options = [FIND, *zip(several.names, several.names)]
+            _offer(
+                self.reading["sheet"],
+                [("choose a sheet", ""), *zip(several.names, several.names)],
+                "",
+            )
             raise
-        columns = [(name, name) for name in self.table.columns]
-        self.menus["x"].options = columns
+        self.preview.value = _preview(self.table)
+        columns, numbers = [(name, name) for name in self.table], self.table.select_dtypes("number")
+        if (x := self.menus["x"].value) not in self.table:
+            measured = (
+                name for name in numbers if numbers[name].diff().nunique() > 1
+            )  # no row ids
+            x = next(measured, [*self.table.attrs["typos"], *numbers, *self.table][0])
+        _offer(self.menus["x"], columns, x)
         for name in ["y", "label"]:
-            self.menus[name].options = [NONE, *columns]
-            self.menus[name].index = 0
-        numbers = self.table.select_dtypes("number")
-        measured = [name for name in numbers if numbers[name].diff().nunique() > 1]  # not row ids
-        self.menus["x"].value = [*measured, *self.table.attrs["typos"], *numbers, *self.table][0]
+            _offer(self.menus[name], [NONE, *columns], self.menus[name].value)
+        if not self.menus["label"].value and "classifier" in self.menus["method"].value:
+            self.menus["method"].index = 0
 
     def _choose(self, choices: dict[str, str]) -> None:
         for name, value in choices.items():
             menu = self.menus[one_of(name, self.menus, "menu")]
-            menu.value = one_of(value, [caption for caption, _ in menu.options], name)
+            menu.label = one_of(value, [caption for caption, _ in menu.options], name)
 
-    def _show(self) -> None:
+    def _show(self, log: bool | None = None) -> None:
         if self.table is None:
             self._read()
         self.data = pick_columns(self.table, *self._columns())
-        explorer, self._estimator = build(self.data, self.menus["method"].value, {})
-        self.view = open_view(explorer)
-        self._stage.children = [self.view.box]
-        self.view.picture.observe(lambda change: self._write_code(change.new["sharp"]), "frame")
+        self.view = open_view(OwnExplorer(self.data, self.menus["method"].value, log, {}))
+        self._stage.children, self.log.value = [self.view.box], self.view.explorer.log
+        self.view.picture.observe(
+            lambda change: self._write_code() if change.new["sharp"] else None, "frame"
+        )
         self._write_code()
 
     def _clear(self) -> None:
@@ -152,44 +173,46 @@ class Workbench:
             close_view(self.view)
         self.view = None
 
-    def _write_code(self, at_rest: bool = True) -> None:
-        if not (self.view and at_rest):
-            return
-        path, values = Path(self.path.value), self.view.explorer.values
+    def _write_code(self) -> None:
+        path, explorer, (features, label) = (
+            Path(self.path.value),
+            self.view.explorer,
+            self._columns(),
+        )
         is_bundled = path.parent == bundled.path("penguins").parent
         source = f"lk.data.path({path.stem!r})" if is_bundled else repr(path.as_posix())
         options, start = (
-            "".join(f", {name}={value!r}" for name, value in named.items() if value is not None)
-            for named in [self._reading_options(), values]
+            "".join(f", {name}={value!r}" for name, value in named.items())
+            for named in [self._reading_options(), {"log": explorer.log, **explorer.values}]
         )
-        features, label = self._columns()
         self.code.value = (
             "import lecturekit as lk\n"
             f"table = lk.read_table({source}{options})\n"
             f"data = lk.pick_columns(table, {features!r}, label={label!r})\n"
             f"explorer = lk.explore(data, {self.menus['method'].value!r}{start})\n"
-            f"model = {self._estimator.format(**values)}"
-        )
+        ) + explorer.code.format(**explorer.values)
 
     def _save(self) -> None:
         if self.view:
-            path = unused_path(Path("figure.png"))
             try:
-                self.view.explorer.save(path)
+                self.view.explorer.save(path := unused_path(Path("figure.png")))
                 self._say(f"Saved {path} beside this notebook.")
             except OSError as error:
                 self._say(f"Could not save the figure: {error}", problem=True)
 
     def _columns(self) -> tuple[list[str], str | None]:
-        features = [self.menus[name].value for name in "xy" if self.menus[name].value is not None]
-        return features, self.menus["label"].value
+        x, y, label = (self.menus[name].value for name in ["x", "y", "label"])
+        return [x, y] if y else [x], label or None
 
     def _reading_options(self) -> dict[str, Any]:
-        return {name: menu.value for name, menu in self.reading.items()}
+        given = {name: menu.value for name, menu in self.reading.items() if menu.value != ""}
+        if given.get("last_line", "").strip().isdecimal():
+            given["last_line"] = int(given["last_line"])
+        return given
 
     def _say(self, text: str, problem: bool = False) -> None:
         look = 'class="lk-notice" role="alert"' if problem else 'role="status"'
-        self.status.value = f"<div {look}>{html.escape(text)}</div>" if text else ""
+        self.status.value = f"<div {look}>{_as_html(text)}</div>" if text else ""
 
 
 def workbench(path: str | os.PathLike[str], **choices: str) -> Workbench:
@@ -211,5 +234,30 @@ def workbench(path: str | os.PathLike[str], **choices: str) -> Workbench:
     return bench
 
 
+def _preview(table: Any) -> str:
+    """What was read: the size, the first rows, and all that the reader left out or doubts."""
+    skipped, first = table.attrs["skipped"], table.head(4)
+    lines = "\n".join(escape(f"{n}: {line[:200]}") for n, line in islice(skipped.items(), 5_000))
+    return (
+        f'<div class="lk-preview">Read {len(table):,} rows and {table.shape[1]:,} columns:'
+        + first.to_html(
+            index=False, na_rep="", max_cols=60, float_format="{:.10g}".format, border=0
+        )
+        + "".join(f"<p>{_as_html(remark)}</p>" for remark in table.attrs["remarks"])
+        + (f"<p>Skipped {len(skipped):,} line(s):</p><pre>{lines}</pre>" if skipped else "")
+        + "</div>"
+    )
+
+
+def _as_html(message: str) -> str:
+    """Where a message offers one of `read_table`'s arguments, point to its control instead."""
+    return escape(re.sub(r" \((decimal|header|sheet|last_line)=[^()]*\)", " above", message))
+
+
 def _menu(description: str, options: list[tuple[str, Any]]) -> widgets.Dropdown:
     return widgets.Dropdown(options=options, index=0, description=description)
+
+
+def _offer(menu: widgets.Dropdown, options: list[tuple[str, Any]], wanted: Any) -> None:
+    menu.options = options
+    menu.index = next((i for i, (_, value) in enumerate(options) if value == wanted), 0)

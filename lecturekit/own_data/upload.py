@@ -8,6 +8,7 @@ import anywidget
 import traitlets
 
 from ..data.tables.files import MAX_BYTES
+from ..display.view import source
 from ..paths import unused_path
 
 FOLDER = Path("uploads")
@@ -16,7 +17,7 @@ FOLDER = Path("uploads")
 class Upload(anywidget.AnyWidget):
     """Saves the chosen file under `uploads/`, then calls `on_arrival` with its path."""
 
-    _esm = Path(__file__).with_name("upload.js").read_text(encoding="utf-8")
+    _esm = source("kernel.js") + Path(__file__).with_name("upload.js").read_text(encoding="utf-8")
     limit = traitlets.Int(MAX_BYTES).tag(sync=True)
 
     def __init__(self, on_arrival: Callable[[Path], None]) -> None:
@@ -36,6 +37,11 @@ class Upload(anywidget.AnyWidget):
         del content
         self.send({})
         self._on_arrival(path)
+
+
+def uploads() -> list[Path]:
+    """The files that were uploaded so far."""
+    return sorted(path for path in FOLDER.glob("[!.]*") if path.is_file())
 
 
 def store(name: str, content: bytes | bytearray) -> Path:

@@ -178,3 +178,26 @@ def test_an_upload_larger_than_one_message(lab, tmp_path):
     expect(readout).to_contain_text("70,000 rows · 1 dropped for missing values")
     expect(readout).to_contain_text("along <b>$x$")
     expect(page.locator(".lk-code textarea")).to_have_value(re.compile("uploads/a&amp;b.csv"))
+
+
+def test_the_workbench_rereads_offers_old_uploads_and_notices_a_lost_kernel(lab, folder, tmp_path):
+    table = "girth,kind\n1,a\n5,b\n2O,a\n7,b\n"
+    (tmp_path / "trees.csv").write_text(table)
+    page = lab("14_your_own_data.ipynb")
+    bench = page.locator(".lk-explorer").first
+    bench.get_by_label("Upload a table").set_input_files(tmp_path / "trees.csv")
+    expect(bench.get_by_role("alert").filter(has_text="line 4 has '2O'")).to_be_visible()
+    (folder / "uploads/trees.csv").write_text(table.replace("2O", "20"))
+    bench.get_by_label("or a path").press("Enter")
+    expect(bench.locator(".lk-readout")).to_contain_text("4 rows")
+    for choice in ["kind", "(none)"]:
+        bench.get_by_label("label", exact=True).select_option(label=choice)
+    expect(bench.locator(".lk-code textarea")).to_have_value(re.compile("label=None"))
+    expect(bench.get_by_label("label", exact=True)).to_have_value("(none)")
+    run_all(page)
+    bench.get_by_label("uploaded before").select_option(label="trees.csv")
+    expect(bench.locator(".lk-preview")).to_contain_text("Read 4 rows")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    bench.get_by_label("Upload a table").set_input_files(tmp_path / "trees.csv")
+    expect(bench.get_by_text("The kernel has stopped").first).to_be_visible()
+    expect(bench.locator("progress")).to_be_hidden()

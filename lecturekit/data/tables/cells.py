@@ -53,6 +53,6 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     if doubtful:
         raise ValueError(
             f"{doubtful[0]!r} could be a decimal or a number of thousands, and no other value "
-            'settles it. Give the decimal mark: decimal="." or decimal=",".'
+            'settles it. Choose the decimal mark (decimal="." or ",").'
         )
     return "."

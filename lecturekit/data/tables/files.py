@@ -30,7 +30,7 @@ class SeveralSheets(ValueError):
     """A workbook whose sheet must be chosen from `.names`."""
 
     def __init__(self, names: list[str]) -> None:
-        super().__init__(f"Choose a sheet with sheet=; those with data are {names}.")
+        super().__init__(f"Choose a sheet (sheet=name); those with data are {names}.")
         self.names = names
 
 

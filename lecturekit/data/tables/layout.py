@@ -40,7 +40,7 @@ class Layout:
                 top = self._find_header(above, run, sure=bool(header))
             if header is None and top in self.rows and not any(map(is_word, self.rows[top])):
                 self.remarks.append(
-                    f"Line {top + 1} became the header. If wrong, give header=False."
+                    f"Line {top + 1} became the header. If not, choose none (header=False)."
                 )
             first, last = self._widen(run, above, top)
             self.names = self._names(top, first) if top >= 0 else []

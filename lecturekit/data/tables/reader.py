@@ -91,7 +91,7 @@ def _read_body(layout: Layout, decimal: str, find_summaries: bool) -> pd.DataFra
         if odd is not None and 0 < len(odd) <= numbers[j].count():
             typos[name] = (
                 f"Column {name!r} holds numbers, but line {odd.index[0]} has "
-                f"{odd.iloc[0].strip()!r}. Correct or empty that cell."
+                f"{str(odd.iloc[0]).strip()!r}. Correct or empty that cell."
             )
             if len(odd) <= 2 + len(raw) / 20:  # with more, it is a column of codes
                 layout.remarks.append(typos[name])
@@ -135,7 +135,7 @@ def _parse(layout: Layout, decimal: str) -> pd.DataFrame:
 def _as_numbers(column: pd.Series, decimal: str) -> tuple[Array, Array]:
     """The values, and which cells are neither gaps nor numbers in the column's own unit."""
     if column.dtype.kind in "iuf":
-        return column.to_numpy(float), np.zeros(len(column), bool)
+        return column.to_numpy(float), np.isinf(column.to_numpy(float))
     codes, cells = _distinct_cells(column)
     written = [isinstance(cell, str) for cell in column.unique() if cell == cell] + [False]
     values = [to_number(cell, decimal if text else ".") for cell, text in zip(cells, written)]

@@ -52,7 +52,7 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
     if best == ONE_COLUMN and decimal is None and (commas or rival):
         raise ValueError(
             f"{(commas or whole)[0]!r} could be two columns, or one number with a decimal comma "
-            'or thousands. Name both columns, or give the decimal mark: decimal="," or ".".'
+            'or thousands. Name both columns, or choose the decimal mark (decimal="," or ".").'
         )
     return best
 

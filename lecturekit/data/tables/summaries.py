@@ -40,7 +40,7 @@ def summary_lines(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]
     if chance < 0.02:
         remarks.append(
             f"Line {numbers.index[-1]} was kept, but equals the sum or mean of those above. "
-            f"If it is a summary, give last_line={numbers.index[-2]}."
+            f"If it is a summary, set the last line (last_line={numbers.index[-2]})."
         )
     return []
 
