@@ -40,6 +40,7 @@ def test_a_shortcut_gives_parzens_formula(kernel, q, origin):
 @pytest.mark.parametrize("h", [0.02, 1.5])
 def test_leaving_out_many_points_at_once(d, kernel, h):
     x = np.random.default_rng(1).normal(size=(600, d))
+    x[0] = 7  # alone in its window
     left_out = lk.Parzen(x, h, kernel).leave_one_out_logpdf()
     for i in [*range(15), x[:, 0].argmax()]:
         assert left_out[i] == pytest.approx(

@@ -72,3 +72,8 @@ def test_repo2docker_finds_the_binder_files():
     )
     for name in ["environment.yml", "postBuild", "start"]:
         assert f"binder/{name}" in dockerfile
+
+
+def test_theory_needs_no_import_of_its_own():
+    script = "import lecturekit as lk; print(lk.theory.smoothing.best_h(lk.Gaussian(0, 1), 100))"
+    assert python("-c", script).startswith("0.445")

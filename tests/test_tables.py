@@ -248,6 +248,15 @@ def test_a_sheets_lines_are_its_rows(tmp_path):
         assert list(lk.read_table(tmp_path / "a.xlsx")) == ["land", "2020", "2021"]
 
 
+@pytest.mark.parametrize("corner, message", [("BZ1000000", "farthest"), ("XFD1000000", "limit")])
+def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(tmp_path, corner, message):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active[corner] = 1
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(ValueError, match=message):
+        lk.read_table(tmp_path / "a.xlsx")
+
+
 def test_a_zip_of_a_table_is_refused_by_name(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("a.csv", CLEAN)

@@ -112,7 +112,8 @@ def _running_sums(estimate: Any, q: Array) -> Array | None:
     ones, squares = np.r_[0, u.cumsum()], np.r_[0, (u**2).cumsum()]
     sums = (last - first) * (1 - v**2) + 2 * v * (ones[last] - ones[first])
     sums -= squares[last] - squares[first]
-    return np.where(sums > 1e-5 * (squares[-1] + len(x)), sums, np.nan)  # or rounding would show
+    # In smaller sums rounding would show, above all once a point's own 1 is taken off.
+    return np.where(sums > 2 + 1e-5 * (squares[-1] + len(x)), sums, np.nan)
 
 
 class Lattices:
@@ -179,7 +180,7 @@ class NeighborSearch:
 
     def __init__(self, x: Array, metric: str, labels: Array | None = None) -> None:
         self._x, self._p = x, METRICS[one_of(metric, METRICS, "metric")]
-        self._labels = np.zeros(len(x), int) if labels is None else labels
+        self._labels = np.zeros(1, int) if labels is None else labels.astype(np.int32)
         self._use_tree = x.shape[1] <= 3 or x.shape[1] < np.log2(len(x) / 40)
 
     def radius(self, q: Array, k: int) -> Array:
@@ -203,9 +204,8 @@ class NeighborSearch:
         while pending:
             rows, count = pending.pop()
             by_tree = self._use_tree and (count == k + 1 or count < n / 10)
-            for part in blocks(
-                len(rows), max(count if by_tree else n // 4, classes * count // 4), 2**18
-            ):
+            cost = max(count if by_tree else n // 4, classes * count // 4)
+            for part in blocks(len(rows), cost, 2**18):
                 at = rows[part]
                 if by_tree:
                     distances, index = self._tree.query(q[at], count, p=self._p)
@@ -218,10 +218,7 @@ class NeighborSearch:
                     distances, index = self._scan(q[at], k)
                 if leave_out:
                     others, shape = index != at[:, None], (len(at), index.shape[1] - 1)
-                    distances, index = (
-                        distances[others].reshape(shape),
-                        index[others].reshape(shape),
-                    )
+                    distances, index = (t[others].reshape(shape) for t in (distances, index))
                 labels = self._labels.take(index.T, mode="clip")
                 yield at, Neighbors(q[at], sizes[at], distances.T.copy(), labels, classes)
 
@@ -233,6 +230,8 @@ class NeighborSearch:
             distances = cdist(q, self._x, "cityblock" if self._p == 1 else "chebyshev")
             kth = np.partition(distances, k - 1)[:, k - 1, None]
             count = (distances <= kth + slack(abs(q).sum(1, keepdims=True), kth)).sum(1).max()
+            if count > len(self._x) / 4:  # mostly ties, which a stable sort passes over quickly
+                return np.sort(distances)[:, :count], distances.argsort(kind="stable")[:, :count]
             index = np.argpartition(distances, count - 1)[:, :count]
             distances = np.take_along_axis(distances, index, 1)
         order = distances.argsort(kind="stable")

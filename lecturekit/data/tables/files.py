@@ -10,7 +10,7 @@ from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
 MAX_BYTES = 150_000_000
-MAX_UNPACKED_BYTES = 400_000_000
+MAX_UNPACKED_BYTES = 500_000_000
 MAX_ROWS = 5_000_000
 MAX_CELLS = 30_000_000
 MAX_TEXTS = 8_000_000
@@ -64,8 +64,7 @@ def check_size(amount: int, limit: int, unit: str) -> None:
 
 def _worksheet_lines(file: io.BytesIO, sheet: str | None) -> list[str]:
     if zipfile.is_zipfile(file):
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
-        check_size(unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+        _check_archive(zipfile.ZipFile(file))
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
     names = [sheet] if sheet in book.sheet_names else book.sheet_names
@@ -79,6 +78,16 @@ def _worksheet_lines(file: io.BytesIO, sheet: str | None) -> list[str]:
         rows = (map(_as_text, row) for row in page.iter_rows())
         csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().split("\n")
+
+
+def _check_archive(archive: zipfile.ZipFile) -> None:
+    unpacked = sum(part.file_size for part in archive.infolist())
+    check_size(unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+    # calamine fills in a sheet's whole rectangle, and by itself refuses only past 1e8 cells.
+    for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/sheet")):
+        if size := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)', archive.open(name).read(5000)):
+            cells = int(size[2]) * sum(26**i * (c - 64) for i, c in enumerate(size[1][::-1]))
+            check_size(cells if cells <= 1e8 else 0, MAX_CELLS, "cells, out to its farthest one")
 
 
 def _as_text(cell: object) -> str:
