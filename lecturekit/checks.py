@@ -98,7 +98,7 @@ def varying(x: Array, names: Names) -> Array:
     """The samples, unless a feature is constant."""
     for j in np.flatnonzero(np.ptp(x, axis=0) <= slack(x[0])):
         name = repr(names[j]) if names else f"feature {j}"
-        raise ValueError(f"All values of {name} are equal, so their variance is 0. Drop it.")
+        raise ValueError(f"All values of {name} are equal, so no spread can be fitted.")
     return x
 
 

@@ -88,6 +88,7 @@ WITH_OTHER_LINES = {
     "a subheading": (CLEAN.replace("0.5,3", "Small lakes\n0.5,3"), [4]),
     "a small table above": ("year,divers,team\n2024,3,B\n\n" + CLEAN, [1, 2]),
     "a small table below": (CLEAN + "\nyear,divers,team\n2024,3,B\n", [6, 7]),
+    "the least and the most": (CLEAN + "0.5,3,Min\n10.75,1500,Max\n", [5, 6]),
     "a total": (CLEAN + "13.75,1523,Total\n", [5]),
     "a total in Finnish": (CLEAN + "13.75,1523,Yhteensä\n", [5]),
     "a total with no label": (CLEAN + "13.75,1523,\n", [5]),
@@ -129,7 +130,7 @@ def test_no_row_of_a_plain_table_is_lost_whatever_its_gaps_and_codes(read, seed)
         "children": rng.integers(3, size=n),
         "age": np.where(rng.random(n) < 0.3, np.nan, rng.integers(80, size=n)),
         "ticket": np.where(rng.random(n) < 0.3, "A/5 21", rng.integers(999, size=n).astype(str)),
-        "cabin": rng.choice(["", "", "C85", "Smith, Mr. Owen"], n),
+        "cabin": rng.choice(["", "", "N", "max", "Smith, Mr. Owen"], n),
     }
     given = pd.DataFrame(columns)[["mass", *rng.permutation(list(columns)[1:])[: seed % 5]]]
     with warnings.catch_warnings(action="ignore"):
@@ -170,6 +171,41 @@ def test_mixed_units_are_not_added_up(read, cells):
 def test_where_gaps_are_written_na_so_are_missing_labels(read):
     assert lk.read_table(lk.data.path("penguins"))["sex"].value_counts().sum() == 333
     assert read('"x","kind"\n1,"oak"\n2,NA\n3,"elm"\n')["kind"].count() == 2
+
+
+def test_settings_as_wide_as_the_table(read):
+    rows = "".join(f"{400 + i},0.{i}1\n" for i in range(8))
+    for names in ["nm,abs", "XYDATA"]:
+        table = read(f"Instrument,UV\nSlit,1.0\nScans,3\n{names}\n{rows}")
+        assert table.iloc[:, 0].tolist() == list(range(400, 408))
+        assert (list(table) == ["nm", "abs"]) == ("," in names)
+    assert len(read("when,kg\nBaseline,70\n1 week,69\n2 weeks,71\n3 weeks,68.5\n")) == 4
+
+
+def test_details_above_do_not_make_decimal_commas_a_separator(read):
+    table = read("Konto;Giro\nStand;1234,56\n\nTag;Text;Betrag\nMo;Miete;-12,50\nDi;Tee;-3,50\n")
+    assert table["Betrag"].tolist() == [-12.5, -3.5]
+
+
+def test_names_that_look_like_comments_or_data(read):
+    assert list(read("# of rooms,C# score,Room #\n1,2,3\n")) == ["# of rooms", "C# score", "Room #"]
+    assert len(read("p,x,s\ne,x,s\ne,b,t\n")) == 3
+    assert len(read("Price,Close,High\nTicker,A,A\nDate,,\nMon,1.5,2\nTue,3,1\n")) == 2
+    with pytest.warns(UserWarning, match="Line 1 became the header"):
+        assert len(read("0,1\n51.5,42.2\n53.1,44.9\n")) == 2
+    with pytest.warns(UserWarning, match="Line 1 became data.*header=1"):
+        read("Plant,0,5,20\nA,1.2,1.9,2.5\nB,1.1,1.7,2.8\n")
+
+
+def test_last_rows_with_words_or_grades_are_data_and_subtotals_are_named(read):
+    with pytest.warns(UserWarning, match="line 4 has 'absent'"):
+        assert len(read("who,a,b\nAnn,1,2\nBob,4,7\nGus,absent,absent\n")) == 3
+    assert len(read("x,size\n" + "1,min\n5,min\n9,max\n8,max\n" * 3)) == 12
+    with pytest.warns(UserWarning, match="line 2 has 'about 7'"):
+        assert len(read("day,hours\n1 May,about 7\n2 May,6\n3 May,8.5\n")) == 3
+    assert len(read("x,grade\n9,Good\n1,Poor\n8,Good\n2,Average\n7,Good\n")) == 5
+    with pytest.warns(UserWarning, match="'East Total' or the like were kept, from line 4"):
+        read("item,sales\nA,10\nB,25\nEast Total,35\nC,17\nD,40\n")
 
 
 def test_a_message_counts_the_lines_inside_cells(read):

@@ -31,7 +31,7 @@ class Gaussian(Density):
         x, features = as_samples(x), column_names(x)
         n, d = x.shape
         if n <= d:
-            raise ValueError(f"The covariance is singular: {d} feature(s) need over {n} sample(s).")
+            raise ValueError(f"The covariance is singular: {n} row(s) are too few. Give over {d}.")
         mean = x[0] + (varying(x, features) - x[0]).mean(axis=0)  # an offset costs no digits
         return cls(mean, (x - mean).T @ (x - mean) / n, features)
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from .cells import is_number
 
-COMMENT = re.compile(r"#+( +|$)")
+COMMENT = re.compile(r"^#+( +(?!of )|$)")
+_DECIMAL_COMMAS = re.compile(r"(?=.*[;\t])(?:[^,]|(?<=\d),(?=\d))*+")
 ONE_COLUMN = "\x1f"  # a separator that no file holds
 SEPARATORS = ["\t", ";", "|", ",", " ", ONE_COLUMN]  # in a tie the earlier wins
 
@@ -60,6 +61,8 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
 def _fit(head: list[str], separator: str) -> tuple[float, bool, float]:
     """The rows of one width with numbers, whether names fit above them, and how many numbers."""
     rows = [split(single_spaced(line) if separator == " " else line, separator) for line in head]
+    if separator == ",":  # beside a semicolon or a tab, commas between digits are decimal ones
+        rows = [[s] if _DECIMAL_COMMAS.fullmatch(s) else row for s, row in zip(head, rows)]
     width = usual_width(rows)
     body = [i for i, cells in enumerate(rows) if len(cells) == width and any(map(is_number, cells))]
     if width == 1 and separator != ONE_COLUMN:

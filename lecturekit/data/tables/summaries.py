@@ -7,24 +7,40 @@ import pandas as pd
 
 from .cells import is_word
 
-_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|mean|average):?", re.IGNORECASE)
-_STATISTIC = re.compile(r"(min|max)(imum)?|median|sd|std.*|count|n", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|mean|average|median):?", re.IGNORECASE)
+_SURELY = re.compile(r"(\w+ )?(sub-?)?totals?:?", re.IGNORECASE)  # "Average" can be a grade
+_STATISTIC = re.compile(r"(min|max)(imum)?|sd|std.*|count", re.IGNORECASE)
 
 
 def summary_lines(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]) -> list[int]:
-    """The last lines, from the first that sums up those above. A doubtful one gets a remark."""
+    """The lines at the end that summarize the rest. Any that may do so get a remark."""
+    lines = _closing_lines(numbers, texts, remarks)
+    for _, column in texts.head(100_000).iloc[:, :3].drop(lines, errors="ignore").items():
+        if totals := [c for c in column.unique() if _SURELY.fullmatch(str(c))]:
+            first = (column == totals[0]).idxmax()
+            remarks.append(f"Rows marked {totals[0]!r} or the like were kept, from line {first}.")
+    return lines
+
+
+def _closing_lines(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]) -> list[int]:
+    """The last lines, from the first that is the sum or mean of those above."""
     words = texts.tail(200).map(lambda c: c.strip() if isinstance(c, str) and is_word(c) else "")
     values, cells = numbers.tail(200).to_numpy(), words.to_numpy()
     decimals = np.sum([abs(np.round(values, n) - values) > 0 for n in range(10)], axis=0)
     usual = np.percentile(decimals, 70, axis=0, method="higher")
     all_sums, all_counts = numbers.sum().to_numpy(), numbers.count().to_numpy()
     chance = 1.0
+
+    def marked(row: int, pattern: re.Pattern[str]) -> bool:
+        return any(pattern.fullmatch(word) and (cells == word).sum() == 1 for word in cells[row])
+
     for row in range(-min(10, len(values) - 3), 0):
         sums = all_sums - np.nansum(values[row:], axis=0)
         means = sums / np.maximum(all_counts - np.isfinite(values[row:]).sum(axis=0), 1)
         margin = 0.505 * 10.0 ** -np.maximum(decimals[row], usual)  # what rounding allows
         near = abs(np.array([means, sums])[:, None] - values) <= margin
         close = near[:, row] & (near[:, :row].mean(axis=1) <= 0.2)  # and most rows above are not
+        close &= (np.diff(values[row - 2 :][:3], axis=0) != 1).any(axis=0)  # no row numbers
         # How likely data is to come so close by accident. A sum is far out, so hardly at all.
         spread = pd.DataFrame(values[:row]).std().fillna(0).to_numpy()
         beyond = abs(sums) > np.nan_to_num(abs(values[:row])).max(axis=0)
@@ -32,9 +48,10 @@ def summary_lines(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]
         most_fit = 2 * close.any(axis=0).sum() >= np.isfinite(values[row]).sum()
         chance = (margin / np.maximum(room.max(axis=0), margin)).prod() if most_fit else 1
         odd = any(map(_stands_out, cells[row], cells[:row].T)) or (decimals[row] > usual + 1).any()
-        named = any(_TOTAL.fullmatch(word) and (cells == word).sum() == 1 for word in cells[row])
+        totaled = marked(row, _TOTAL) and (row == -1 or close.any() or marked(row, _SURELY))
+        named = totaled or (row == -2 and marked(-2, _STATISTIC) and marked(-1, _STATISTIC))
         if named or chance < (0.1 if odd else 1e-3) / row**2:
-            while -row < len(cells) - 2 and any(map(_STATISTIC.fullmatch, cells[row - 1])):
+            while -row < len(cells) - 2 and marked(row - 1, _STATISTIC):
                 row -= 1
             return numbers.index[row:].tolist()
     if chance < 0.02:
