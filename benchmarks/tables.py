@@ -54,3 +54,14 @@ def rows():
     yield "one feature / two", "100,000 rows", "1,000,000 rows"
     for name in columns[0]:
         yield name, *(column[name] for column in columns)
+    with tempfile.TemporaryDirectory() as folder:
+        table.head(100_000).to_excel(tall := Path(folder, "tall.xlsx"), index=False)
+        pd.DataFrame(rng.normal(size=(200, 1600))).add_prefix("c").to_csv(
+            wide := Path(folder, "wide.csv")
+        )
+        yield "`read_table` of xlsx, s", f"{timed(lk.read_table, tall)[1]:.1f}", ""
+        yield (
+            "`read_table` of 200 rows by 1,600 columns, s",
+            f"{timed(lk.read_table, wide)[1]:.1f}",
+            "",
+        )

@@ -208,6 +208,11 @@ def test_last_rows_with_words_or_grades_are_data_and_subtotals_are_named(read):
         read("item,sales\nA,10\nB,25\nEast Total,35\nC,17\nD,40\n")
 
 
+def test_an_infinite_value_is_named_by_its_line(read):
+    with pytest.warns(UserWarning, match="line 3 has 'inf'"):
+        read("a\n1\ninf\n2\n4\n")
+
+
 def test_a_message_counts_the_lines_inside_cells(read):
     with pytest.warns(UserWarning, match="line 22 has '9O'"):
         table = read("note,g\n" + '"two\nlines",1\n' * 10 + "x,9O\ny,3\n")

@@ -144,6 +144,7 @@ def _as_numbers(column: pd.Series, decimal: str) -> tuple[Array, Array]:
     units[(units == "") & ("%" in units) & np.array([bool(value) for value in values])] = "plain"
     usual = next(iter(pd.Series(units[codes])[lambda used: used != ""].mode()), "")
     odd = np.array([value is None and not is_gap(cell) for value, cell in zip(values, cells)])
+    odd |= np.isinf(np.array(values, float))
     return np.array(values, float)[codes], (odd | ((units != "") & (units != usual)))[codes]
 
 

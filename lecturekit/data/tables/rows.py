@@ -50,7 +50,7 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
         if any(", " in line for line in head):  # as in the one name "Height, m"
             best = ONE_COLUMN
     commas = [line for line in whole if "," in line]
-    if best == ONE_COLUMN and decimal is None and (commas or rival):
+    if best == ONE_COLUMN and decimal is None and (commas or (rival and whole)):
         raise ValueError(
             f"{(commas or whole)[0]!r} could be two columns, or one number with a decimal comma "
             'or thousands. Name both columns, or choose the decimal mark (decimal="," or ".").'

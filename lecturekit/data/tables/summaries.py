@@ -22,6 +22,7 @@ def summary_lines(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]
     return lines
 
 
+@np.errstate(invalid="ignore", over="ignore")
 def _closing_lines(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]) -> list[int]:
     """The last lines, from the first that is the sum or mean of those above."""
     words = texts.tail(200).map(lambda c: c.strip() if isinstance(c, str) and is_word(c) else "")
