@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 COMMON_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "?", "-", ".", "..", ":", "***"]
 _GAP = re.compile(r"[\W_]*|#.*[!?]|\W?(n[./]?a|n\.d|nan|null|none|missing)\W?|\\N", re.IGNORECASE)
@@ -26,10 +25,9 @@ def to_number(cell: str, decimal: str) -> float | None:
     return float(re.sub(rf"[^-+\deE{decimal}]", "", bare).replace(",", "."))
 
 
-@lru_cache(maxsize=10_000)
 def is_number(cell: str) -> bool:
     """Whether this is a number under either decimal mark."""
-    return any(to_number(cell, mark) is not None for mark in _PATTERNS)
+    return bool(_PATTERNS["."].fullmatch(cell)) or any(to_number(cell, m) is not None for m in ".,")
 
 
 def is_gap(cell: str) -> bool:

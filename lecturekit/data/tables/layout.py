@@ -130,7 +130,8 @@ class Layout:
     def _without_notes(self, body: np.ndarray, header: str) -> list[int]:
         """Leave out comments, notes and repeated headers. Refuse a row that cannot be aligned."""
         width, lines, short = len(self.names) or self.width, self.lines, []
-        notes = {i for i in body.tolist() if lines[i] == header or COMMENT.match(lines[i])}
+        suspects = [i for i in body.tolist() if lines[i] == header or lines[i][0] == "#"]
+        notes = {i for i in suspects if lines[i] == header or COMMENT.match(lines[i])}
         for i in body[self.widths[body] != width].tolist():
             cells = split(lines[i], self.separator)
             if i in notes or (len(cells) != self.width and not any(map(is_number, cells))):

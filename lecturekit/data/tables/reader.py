@@ -66,9 +66,9 @@ def read_table(
 def _decimal(layout: Layout) -> str:
     """From the first rows that have a fraction, however late they come."""
     marked = (layout.lines[i] for i in layout.body if re.search(r"\d[.,]\d", layout.lines[i]))
-    rows = [split(line, layout.separator) for line in islice(marked, len(layout.rows))]
+    rows = (split(line, layout.separator) for line in marked)
     cells = (cell for cells in rows for j, cell in enumerate(cells) if j in layout.numeric)
-    return decimal_mark(dict.fromkeys(cells), layout.separator)
+    return decimal_mark(dict.fromkeys(islice(cells, 10_000)), layout.separator)
 
 
 def _read_body(layout: Layout, decimal: str, find_summaries: bool) -> pd.DataFrame:
