@@ -149,7 +149,13 @@ WORKLOADS = [
             "scikit-learn",
             partial(knn_wide, d=d, metric=m, yes_no=True),
         )
-        for d, m in [(8, "euclidean"), (20, "euclidean"), (20, "manhattan"), (20, "chebyshev")]
+        for d, m in [
+            (4, "euclidean"),
+            (8, "euclidean"),
+            (20, "euclidean"),
+            (20, "manhattan"),
+            (20, "chebyshev"),
+        ]
     ),
     (
         "choosing K, 20 yes/no features",

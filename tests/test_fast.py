@@ -79,7 +79,9 @@ def test_the_search_finds_the_votes_of_all_distances_sorted(kind, metric, d):
     q, X, y = rows[:100], rows[100:], np.arange(400) % 3
     distances = cdist(X, q, SCIPY_NAMES[metric])
     order = distances.argsort(axis=0)
-    everyone = fast.Neighbors(q, abs(q).sum(axis=1), np.sort(distances, axis=0), y[order], 3)
+    everyone = fast.Neighbors(
+        q, abs(q).sum(axis=1), np.sort(distances, axis=0), y[order], order >= 0, 3
+    )
     each_k = lk.KNNClassifier(X, y, 1, metric).decide_each_k(q, ks)
     for k, winners in zip(ks, each_k):
         rule = lk.KNNClassifier(X, y, k, metric)
@@ -91,8 +93,9 @@ def test_the_search_finds_the_votes_of_all_distances_sorted(kind, metric, d):
 
 @pytest.mark.parametrize("kind", ["plain", "yes or no", "all equal"])
 @pytest.mark.parametrize("metric", SCIPY_NAMES)
-def test_a_scan_leaves_each_point_out(kind, metric):
-    X, y = awkward_rows(kind, 9)[:50], np.arange(50) % 2
+@pytest.mark.parametrize("d", [2, 9])
+def test_the_search_leaves_each_point_out(kind, metric, d):
+    X, y = awkward_rows(kind, d)[:50], np.arange(50) % 2
     rules = (lk.KNNClassifier(np.delete(X, i, 0), np.delete(y, i), 3, metric) for i in range(50))
     errors = [rule.predict(row)[0] != label for rule, row, label in zip(rules, X, y)]
     assert lk.choose_k(X, y, [1, 3], metric).errors[1] == np.mean(errors)

@@ -163,15 +163,25 @@ class Neighbors(NamedTuple):
     sizes: Array  # of the queries, which bound the rounding error of a distance
     distances: Array
     labels: Array
+    copies: Array  # how many samples each stands for
     classes: int
 
     def of(self, columns: Array) -> "Neighbors":
-        tables = self.distances[:, columns], self.labels[:, columns]
-        return Neighbors(self.queries[columns], self.sizes[columns], *tables, self.classes)
+        distances, labels, copies = (
+            table[:, columns] for table in (self.distances, self.labels, self.copies)
+        )
+        queries, sizes = self.queries[columns], self.sizes[columns]
+        return Neighbors(queries, sizes, distances, labels, copies, self.classes)
+
+    def kth_distance(self, k: int) -> Array:
+        if self.copies.dtype == bool:  # one sample each
+            return self.distances[k - 1]
+        return np.where(self.copies.cumsum(axis=0) >= k, self.distances, np.inf).min(axis=0)
 
     def nearest_by_class(self, columns: Array) -> Array:
         nearest, places = np.full((self.classes, len(columns)), np.inf), np.arange(len(columns))
-        np.minimum.at(nearest, (self.labels[:, columns], places), self.distances[:, columns])
+        near = self.of(columns)
+        np.minimum.at(nearest, (near.labels, places), np.where(near.copies, near.distances, np.inf))
         return nearest
 
 
@@ -179,8 +189,14 @@ class NeighborSearch:
     """The first few of each query's sorted distances, by a tree or, with many features, a scan."""
 
     def __init__(self, x: Array, metric: str, labels: Array | None = None) -> None:
-        self._x, self._p = x, METRICS[one_of(metric, METRICS, "metric")]
-        self._labels = np.zeros(1, int) if labels is None else labels.astype(np.int32)
+        self._p, self._copies = METRICS[one_of(metric, METRICS, "metric")], None
+        if labels is not None and len(np.unique(x @ np.cos(range(x.shape[1])))) < len(x) / 4:
+            # Few yes/no features or ratings: each distinct sample stands for all its copies.
+            rows, self._own, self._copies = np.unique(
+                np.c_[x, labels], axis=0, return_inverse=True, return_counts=True
+            )
+            x, labels = rows[:, :-1], rows[:, -1]
+        self._x, self._labels = x, np.asarray(0 if labels is None else labels, np.int32)
         self._use_tree = x.shape[1] <= 3 or x.shape[1] < np.log2(len(x) / 40)
 
     def radius(self, q: Array, k: int) -> Array:
@@ -199,7 +215,7 @@ class NeighborSearch:
     ) -> Iterator[tuple[Array, Neighbors]]:
         """Blocks of queries, with their K nearest and all that tie with the K-th."""
         n, classes, sizes = len(self._x), self._labels.max() + 1, abs(q) @ np.ones(q.shape[1])
-        k += leave_out
+        k = min(k + leave_out, n)
         pending = [(np.arange(len(q)), k + 1)]
         while pending:
             rows, count = pending.pop()
@@ -216,11 +232,15 @@ class NeighborSearch:
                         at, distances, index = at[~tied], distances[~tied], index[~tied]
                 else:
                     distances, index = self._scan(q[at], k)
-                if leave_out:
+                if leave_out and self._copies is None:
                     others, shape = index != at[:, None], (len(at), index.shape[1] - 1)
                     distances, index = (t[others].reshape(shape) for t in (distances, index))
-                labels = self._labels.take(index.T, mode="clip")
-                yield at, Neighbors(q[at], sizes[at], distances.T.copy(), labels, classes)
+                copies = np.ones(index.T.shape, bool)
+                if self._copies is not None:
+                    own = self._own.ravel()[at] == index.T if leave_out else 0
+                    copies = self._copies.take(index.T, mode="clip") - own
+                tables = distances.T.copy(), self._labels.take(index.T, mode="clip"), copies
+                yield at, Neighbors(q[at], sizes[at], *tables, classes)
 
     def _scan(self, q: Array, k: int) -> tuple[Array, Array]:
         """Sorted distances and indices, as many as the query with the most ties needs."""
@@ -277,8 +297,8 @@ def votes_for_each_k(
     """For sliders and `choose_k`: unless the K-th ties, add the new neighbors to the last tally."""
     tally, counted = np.zeros((near.classes, len(near.sizes))), 0
     for which in np.argsort(ks).tolist():
-        if len(ks) == 1 or (k := ks[which]) == len(near.distances):
-            yield which, vote(near, ks[which])
+        if (k := ks[which]) >= len(near.distances) or len(ks) == 1 or near.copies.dtype != bool:
+            yield which, vote(near, k)
             continue
         tally += (near.labels[counted:k] == np.arange(near.classes)[:, None, None]).sum(axis=1)
         votes, counted, edge = tally.copy(), k, near.distances[k - 1]

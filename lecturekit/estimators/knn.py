@@ -62,11 +62,11 @@ class KNNClassifier(Classifier):
 
     def vote(self, near: fast.Neighbors, k: int) -> Array:
         """K_c: each class's votes, one column a query. Neighbors come in rows, nearest first."""
-        radius = near.distances[k - 1]
+        radius = near.kth_distance(k)
         margin = slack(near.sizes, radius)
-        of_class = near.labels == np.arange(near.classes)[:, None, None]
-        inside = (of_class & (near.distances < radius - margin)).sum(axis=1)
-        on_edge = (of_class & (near.distances <= radius + margin)).sum(axis=1) - inside
+        of_class = near.copies * (near.labels == np.arange(near.classes)[:, None, None])
+        inside = (of_class * (near.distances < radius - margin)).sum(axis=1)
+        on_edge = (of_class * (near.distances <= radius + margin)).sum(axis=1) - inside
         return inside + (k - inside.sum(axis=0)) * on_edge / on_edge.sum(axis=0)
 
     def __init__(

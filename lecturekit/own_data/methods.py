@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -59,12 +60,13 @@ class OwnExplorer(Explorer):
             name = one_of(name.lower(), controls, "slider")
             controls[name] = _opening_at(controls[name], name, value)
 
-        def own_data(_: Any, **values: float) -> str:
+        @wraps(plan.draw)
+        def with_notes(_: Any, **values: float) -> str:
             return f"{plan.draw(**values)}{beside}\n{notes}"
 
         figure: Any = ax.figure
         super().__init__(
-            figure, own_data, controls, f"{method} on {' and '.join(data.names)}", presets
+            figure, with_notes, controls, f"{method} on {' and '.join(data.names)}", presets
         )
 
     def save(self, path: str | Path) -> None:
