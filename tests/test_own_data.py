@@ -267,3 +267,12 @@ def test_favorite_values_open_without_a_comb():
     prices = np.r_[rng.normal(500, 100, 2000).round(), rng.normal(500, 100, 2000).round(-1)]
     _, heights = curve_of(lk.explore(lk.pick_columns(pd.DataFrame({"x": prices}), "x"), "Parzen"))
     assert abs(np.diff(heights)).sum() < 2.5 * heights.max()
+
+
+@pytest.mark.parametrize(
+    "method, start",
+    [("Parzen", {"h": 1e9}), ("histogram", {"bins": 900}), ("K-NN density", {"k": 70})],
+)
+def test_pasted_code_opens_at_its_own_setting_on_a_plain_axis(method, start):
+    explorer = lk.explore(lk.pick_columns(TABLE, "income"), method, **start)
+    assert explorer.opening == start and explorer.fig.axes[0].get_xlabel() == "income"

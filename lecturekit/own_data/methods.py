@@ -58,7 +58,8 @@ class OwnExplorer(Explorer):
             presets = smoothing_presets(name, controls[name].value, 1 / 4 if name == "bins" else 4)
         for name, value in start.items():
             name = one_of(name.lower(), controls, "slider")
-            controls[name] = _opening_at(controls[name], name, value)
+            most = {"bins": 2_000, "k": 0 if classify else len(plan.rows)}.get(name, 0)
+            controls[name] = _opening_at(controls[name], name, value, most)
 
         @wraps(plan.draw)
         def with_notes(_: Any, **values: float) -> str:
@@ -80,13 +81,12 @@ class OwnExplorer(Explorer):
             caption.remove()
 
 
-def _opening_at(control: Slider, name: str, value: float) -> Slider:
-    if not control.integer:
-        h = float(per_feature(value, 1, name)[0])
-        return replace(control, value=h, low=min(h, control.low), high=max(h, control.high))
-    if not control.low <= as_count(value, name) <= control.high:
-        raise ValueError(f"For this data {name} runs from {control.low} to {control.high}.")
-    return replace(control, value=int(value))
+def _opening_at(control: Slider, name: str, value: float, most: int) -> Slider:
+    """The slider stretches to any h, and to a count of up to `most`."""
+    value = as_count(value, name) if control.integer else float(per_feature(value, 1, name)[0])
+    if control.integer and not control.low <= value <= (high := max(control.high, most)):
+        raise ValueError(f"For this data {name} runs from {control.low} to {high}.")
+    return replace(control, value=value, low=min(value, control.low), high=max(value, control.high))
 
 
 def explore(data: Columns, method: str, log: bool | None = None, **start: float) -> Explorer:
