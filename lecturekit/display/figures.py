@@ -59,8 +59,10 @@ def figure(
 def use_fonts_for(text: str) -> None:
     """Let matplotlib fall back on installed fonts for the letters that its own lacks."""
     missing = {ord(letter) for letter in text if letter.isprintable() and not letter.isascii()}
+    if not missing:
+        return
     families = mpl.rcParams["font.family"]
-    first = [(name, findfont(FontProperties(family=[name]))) for name in families if missing]
+    first = [(name, findfont(FontProperties(family=[name]))) for name in families]
     others = sorted((font.name, font.fname) for font in fontManager.ttflist if font.weight == 400)
     for name, file in [*first, *others]:
         if not missing or "Last Resort" in name:  # which has a box for every letter

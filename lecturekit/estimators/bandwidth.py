@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq, minimize_scalar
 
-from ..checks import Array, as_line, as_samples, column_names, one_of, per_feature, slack
+from ..checks import Array, Names, as_line, one_of, per_feature, slack
 from . import fast
 
 
@@ -100,12 +100,12 @@ def bandwidth(x: ArrayLike, rule: str) -> float:
     )
 
 
-def as_widths(x: ArrayLike, h: ArrayLike | str, kernel: str) -> Array:
+def as_widths(x: Array, h: ArrayLike | str, kernel: str, names: Names) -> Array:
     """One h for each feature, from a number, a list or the name of a rule."""
     if isinstance(h, str) and kernel != "gaussian":
         raise ValueError(f"The rules are for the Gaussian kernel; give the {kernel} a number.")
     h = bandwidth(x, h) if isinstance(h, str) else h
-    return per_feature(h, as_samples(x).shape[1], "h", column_names(x))
+    return per_feature(h, x.shape[1], "h", names)
 
 
 def best_width(

@@ -68,7 +68,8 @@ class Density(Estimator, ABC):
 
 
 def logsumexp(logs: Array, axis: int) -> Array:
-    """log Σ exp(logs), with the largest term taken out. scipy's would double a step of EM."""
-    largest = logs.max(axis, keepdims=True).clip(-1e308)
-    terms = np.exp((logs - largest).clip(-700))  # smaller ones add nothing, and are slow
-    return np.log(terms.sum(axis)) + logs.max(axis)
+    """log Σ exp(logs), with the largest term taken out. It is leaner than scipy's."""
+    largest = logs.max(axis, keepdims=True)
+    relative = logs - largest.clip(-1e308)
+    terms = np.exp(relative.clip(-700))  # smaller ones add nothing, and are slow
+    return np.log(terms.sum(axis)) + largest.squeeze(axis)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 from scipy.special import softmax
 
-from ..checks import Array, as_labels, as_samples, as_shares, by_name, slack
+from ..checks import Array, as_labels, as_samples, as_shares, by_name, column_names, slack
 from ..progress import progress
 from .bandwidth import as_widths
 from .base import Estimator
@@ -134,7 +134,7 @@ class ParzenClassifier(BayesClassifier):
     def __init__(
         self, X: ArrayLike, y: ArrayLike, h: ArrayLike | str, kernel: str = "gaussian"
     ) -> None:
-        self.h, self.kernel = as_widths(X, h, kernel), kernel
+        self.h, self.kernel = as_widths(as_samples(X), h, kernel, column_names(X)), kernel
         super().__init__(X, y, lambda rows: Parzen(rows, self.h, kernel))
 
     def leave_one_out_error(self) -> float:

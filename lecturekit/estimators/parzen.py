@@ -67,7 +67,7 @@ class Parzen(Density):
     def __init__(self, x: ArrayLike, h: ArrayLike | str, kernel: str = "gaussian") -> None:
         self.points = self._take(x)
         self.kernel, self.window = one_of(kernel, WINDOWS, "kernel"), WINDOWS[kernel]
-        self.h, self.weights = as_widths(x, h, kernel), np.ones(self.n)
+        self.h, self.weights = as_widths(self.points, h, kernel, self.features), np.ones(self.n)
         self._log_volume = self.window.log_volume(self.d) + np.log(self.h).sum()
 
     @np.errstate(divide="ignore", over="ignore")

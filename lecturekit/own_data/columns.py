@@ -55,10 +55,14 @@ class Columns(Immutable):
             return np.arange(len(self.X))
         rng = np.random.default_rng(0)
         chosen = rng.choice(len(self.X), most, replace=False)
-        for label in [] if self.y is None else np.sort(pd.unique(self.y)):
-            if np.isin(chosen, rows := np.flatnonzero(self.y == label)).sum() < 5:
+        for rows in self._rows_by_class:
+            if np.isin(chosen, rows).sum() < 5:
                 chosen = np.r_[chosen, rng.choice(rows, 5)]
         return np.unique(chosen)
+
+    @cached_property
+    def _rows_by_class(self) -> list[Array]:
+        return [] if self.y is None else [np.flatnonzero(self.y == c) for c in np.unique(self.y)]
 
     def shown(self, log: bool | None = None, classify: bool = False) -> "Shown":
         """These rows as `explore` draws them, with long tails on a `log` axis unless told."""
