@@ -276,3 +276,9 @@ def test_favorite_values_open_without_a_comb():
 def test_pasted_code_opens_at_its_own_setting_on_a_plain_axis(method, start):
     explorer = lk.explore(lk.pick_columns(TABLE, "income"), method, **start)
     assert explorer.opening == start and explorer.fig.axes[0].get_xlabel() == "income"
+
+
+def test_a_mixture_says_when_it_leaves_out_far_values():
+    for column, said in [("$time^$", True), ("tiny", False)]:
+        readout = lk.explore(lk.pick_columns(TABLE, column), "mixture").render().readout
+        assert ("without the far ones" in readout) == said

@@ -319,3 +319,8 @@ def test_limits(tmp_path, read):
         read("1\n" * 5_000_002)
     with pytest.raises(ValueError, match="different texts and the limit"):
         read("".join(f"a{i},b{i},c{i}\n" for i in range(3000)) * 1000)
+
+
+def test_na_stays_a_label_where_only_some_text_needs_quotes(read):
+    table = read('land,code,people\n"Korea, Rep.",KR,51.7\nNamibia,NA,3.0\nPeru,PE,34.2\n')
+    assert table["code"].tolist() == ["KR", "NA", "PE"]

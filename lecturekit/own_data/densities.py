@@ -103,6 +103,8 @@ def mixture(data: Shown, ax: Axes) -> Plan:
     best = opening.components(data, len(counts))
     fits = [Mixture.fit(rows, n, warn=False) for n in progress(counts, "Fitting", len(rows) > 50)]
 
+    far = "; fitted without the far ones" if len(rows) < len(used) else ""
+
     def heights(components: int) -> tuple[Array, Array]:
         parts = fits[components - 1].components
         grids = (draw.line_grid(ax, around=p.mean, width=p.cov[0, 0] ** 0.5) for p in parts)
@@ -117,7 +119,7 @@ def mixture(data: Shown, ax: Axes) -> Plan:
         for component in fit.components if data.d == 2 else []:
             draw.ellipse(ax, component, linewidth=1.4)
         collapsed = f"; {len(fit.collapsed)} collapsed, held at the floor" if fit.collapsed else ""
-        return f"weights {', '.join(f'{weight:.2f}' for weight in fit.weights)}{collapsed}"
+        return f"weights {', '.join(f'{weight:.2f}' for weight in fit.weights)}{collapsed}{far}"
 
     code = f"lk.Mixture.fit(shown.in_view(shown.unrounded{part}), {{components}})"
     return Plan(own_mixture, {"components": slider(1, len(counts), best)}, code, used)

@@ -161,12 +161,14 @@ def _distinct_cells(column: pd.Series) -> tuple[Array, list[str]]:
 
 
 def _gap_mark(layout: Layout, numbers: pd.DataFrame) -> str:
-    """How the file writes a gap, if its numbers show one way; or NA, if it quotes other text."""
+    """How the file writes a gap, if its numbers show one way; or NA, if it quotes all other text."""
     used = numbers.dropna(axis=1, how="all")
     lines = used.index[used.isna().any(axis=1)][:200]
     rows = (split(layout.lines[line - 1], layout.separator) for line in lines)
     marks = {cells[j] for cells in rows for j in used if j < len(cells) and is_gap(cells[j])}
-    quoting = any('"' in layout.lines[i] for i in layout.body[:20])
+    first = [layout.lines[i] for i in layout.body[:20]]
+    words = [(c, line) for line in first for c in split(line, layout.separator) if is_word(c)]
+    quoting = bool(words) and all(f'"{word}"' in line for word, line in words)
     if not marks and quoting and not any('"NA"' in line for line in layout.lines):
         return "NA"
     return marks.pop() if len(marks) == 1 else ""
