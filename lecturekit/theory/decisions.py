@@ -13,7 +13,7 @@ def class_masses(population: Population, cells: int | None = None) -> tuple[Arra
     """Points of a fine grid that covers the population, and each class's probability at each.
 
     `cells` is the number along each feature. A class that is narrow beside the others gets
-    more of its own. Sums over these masses stand for integrals; the grid misses about 1e-8.
+    more of its own. Sums over these masses stand for integrals.
 
     >>> points, masses = class_masses(lk.data.Population([lk.Gaussian(0, 1), lk.Gaussian(2, 1)]))
     >>> masses.sum(axis=0).round(6)

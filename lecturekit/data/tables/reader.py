@@ -161,7 +161,7 @@ def _distinct_cells(column: pd.Series) -> tuple[Array, list[str]]:
 
 
 def _gap_mark(layout: Layout, numbers: pd.DataFrame) -> str:
-    """How the file writes a gap, if its numbers show one way; or NA, if it quotes all other text."""
+    """The one way that the numbers show a gap; or NA, if all other text is quoted."""
     used = numbers.dropna(axis=1, how="all")
     lines = used.index[used.isna().any(axis=1)][:200]
     rows = (split(layout.lines[line - 1], layout.separator) for line in lines)
