@@ -11,9 +11,9 @@ import pytest
 from browsing import write_notebook
 
 from lecturekit.cli import main
+from lecturekit.cli.copying import copy_lessons
 from lecturekit.cli.lessons import RECORD, find_lesson, shipped_folder
 from lecturekit.cli.running import run_notebook
-from lecturekit.cli.start import copy_lessons
 
 
 @pytest.fixture(autouse=True)
@@ -117,24 +117,5 @@ def test_a_lesson_number_prefers_the_users_own_copy():
     copy_lessons(shipped_folder(), Path("density-course"))
     shutil.copy(find_lesson("5"), "density-course/05_parzen_windows.new.ipynb")
     assert find_lesson("05") == Path("density-course/05_parzen_windows.ipynb").resolve()
-    with pytest.raises(SystemExit, match="neither a notebook's path nor a lesson from 0 to 15"):
+    with pytest.raises(SystemExit, match="neither a notebook's path nor one of 00, 01"):
         main(["present", "99"])
-
-
-def test_export_replaces_only_an_earlier_export():
-    write_notebook("package/01_a.ipynb", "print('one')")
-    main(["export", "site", "package"])
-    Path("package/01_a.ipynb").rename("package/02_b.ipynb")
-    main(["export", "site", "package"])
-    assert not Path("site/01_a.html").exists() and Path("site/02_b.html").exists()
-    Path("site/thesis.txt").write_text("mine")
-    with pytest.raises(SystemExit, match="holds thesis.txt"):
-        main(["export", "site", "package"])
-    assert Path("site/thesis.txt").read_text() == "mine"
-
-
-def test_a_lesson_that_fails_is_named_and_nothing_is_written():
-    write_notebook("package/01_a.ipynb", "1 / 0")
-    with pytest.raises(SystemExit, match="01_a.ipynb stopped with ZeroDivisionError"):
-        main(["export", "site", "package"])
-    assert not Path("site").exists()

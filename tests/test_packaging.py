@@ -31,8 +31,8 @@ def test_a_wheel_built_from_the_sdist_works_outside_the_checkout(tmp_path):
     assert re.search("License-Expression: MIT AND CC0-1.0 AND CC-BY-4.0 AND .GPL", metadata)
     assert "License-File: lecturekit/data/SOURCES.md" in metadata
     script = (
-        "import lecturekit as lk, pathlib; from lecturekit.cli import lessons, start;"
-        "start.copy_lessons(lessons.shipped_folder(), pathlib.Path('course'));"
+        "import lecturekit as lk, pathlib; from lecturekit.cli import copying, lessons;"
+        "copying.copy_lessons(lessons.shipped_folder(), pathlib.Path('course'));"
         "lk.workbench(lk.data.path('penguins')); print(lessons.shipped_folder())"
     )
     assert Path(python("-c", script, cwd=tmp_path).strip()).is_relative_to(tmp_path)

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from .lessons import lessons_in, preferred_lessons
+from .lessons import course_folder, lessons_in
 from .pages import write_page
 
 MANIFEST = ".lecturekit-export.json"
@@ -23,7 +23,7 @@ def export(folder: Path, source: Path | None = None) -> None:
     _require_replaceable(folder)
     if not all(map(importlib.util.find_spec, ["myst_nb", "furo", "sphinx-mathjax-offline"])):
         raise ValueError('This needs the extra "site". In a clone: pip install ".[site]"')
-    lessons = preferred_lessons() if source is None else lessons_in(source.resolve())
+    lessons = lessons_in((source or course_folder()).resolve())
     if not lessons:
         raise ValueError(f"{source} has no notebooks with names like 01_title.ipynb.")
     for lesson in lessons:

@@ -1,14 +1,18 @@
-"""Where the lessons are: the ones that came with the package, and the user's own copies."""
+"""Which folder is the course, and what it holds."""
 
 import json
+import os
 import re
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 DEFAULT_FOLDER = Path("density-course")
 RECORD = ".lecturekit.json"  # in a folder that `start` filled: what it copied there
+MANIFEST = ".lecturekit-export.json"  # in a folder that `export` filled: what it wrote there
+MOST_FILES, MOST_BYTES = 1000, 1_000_000_000
 # The stem of a new version beside an edited lesson, or of JupyterLab's "Duplicate".
 SPARE_COPY = re.compile(r"(\.new(-\d+)?|-Copy\d+)$")
 
@@ -35,23 +39,58 @@ def lessons_in(folder: Path) -> list[Path]:
     return sorted(path for path in numbered if not SPARE_COPY.search(path.stem))
 
 
-def preferred_lessons() -> list[Path]:
-    """The course, with the user's own copy of a lesson wherever there is one."""
-    by_name = {}
-    for folder in [shipped_folder(), DEFAULT_FOLDER, Path()]:
-        by_name.update({path.name: path.resolve() for path in lessons_in(folder)})
-    return [by_name[name] for name in sorted(by_name)]
+def course_folder() -> Path:
+    """The current folder or `density-course`, if it has lessons, or else the shipped course."""
+    return next(filter(lessons_in, [Path(), DEFAULT_FOLDER]), shipped_folder()).resolve()
+
+
+def course_files(course: Path) -> list[str]:
+    """Everything but hidden files, spare copies, and folders that `start` or `export` filled."""
+    if not lessons_in(course):
+        inner = next(course.glob("*/[0-9][0-9]_*.ipynb"), None)
+        guess = f" Did you mean {inner.parent}?" if inner else ""
+        raise ValueError(f"{course} has no notebooks with names like 01_title.ipynb.{guess}")
+    found: list[Path] = []
+    for parent, folders, files in os.walk(course):
+        if Path(parent) != course and {RECORD, MANIFEST} & set(files):
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
+        paths = (Path(parent, name) for name in files if not name.startswith("."))
+        found += [path for path in paths if path.is_file() and not SPARE_COPY.search(path.stem)]
+        if len(found) > MOST_FILES or sum(path.stat().st_size for path in found) > MOST_BYTES:
+            raise ValueError(f"{course} has over {MOST_FILES:,} files or 1 GB. Keep only a course.")
+    return sorted(path.relative_to(course).as_posix() for path in found)
 
 
 def find_lesson(name: str) -> Path:
-    """The notebook at a path, or the lesson with a number."""
+    """The notebook at a path, or the course's lesson with a number."""
     if Path(name).is_file() and name.endswith(".ipynb"):
         return Path(name).resolve()
-    lessons = preferred_lessons()
+    lessons = lessons_in(folder := course_folder())
     matches = [path for path in lessons if name.isdecimal() and int(path.name[:2]) == int(name)]
     if len(matches) > 1:
         raise ValueError(f"Lesson {name} could be {' or '.join(map(str, matches))}; give a path.")
     if not matches:
-        last = int(lessons[-1].name[:2])
-        raise ValueError(f"{name!r} is neither a notebook's path nor a lesson from 0 to {last}.")
+        numbers = ", ".join(path.name[:2] for path in lessons)
+        raise ValueError(f"{name!r} is neither a notebook's path nor one of {numbers} in {folder}.")
     return matches[0]
+
+
+def cells_in(notebook: bytes) -> list[dict[str, Any]]:
+    """The cells, each with its source in one string; none, if it is damaged or no notebook."""
+    try:
+        return [
+            cell
+            | {"cell_type": cell["cell_type"], "source": "".join(cell["source"])}
+            | {"metadata": {**(cell.get("metadata") or {})}}  # some editors write null
+            for cell in json.loads(notebook)["cells"]
+        ]
+    except (ValueError, KeyError, TypeError):
+        return []
+
+
+def sources_in(notebook: Path, kind: str | None = None) -> list[str]:
+    """The text of each cell, or of each cell of one kind."""
+    cells = cells_in(notebook.read_bytes()) if notebook.is_file() else []
+    return [cell["source"] for cell in cells if kind in (None, cell["cell_type"])]

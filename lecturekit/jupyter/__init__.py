@@ -13,5 +13,5 @@ def _load_jupyter_server_extension(server: Any) -> None:
     from .slides import serve_slides
 
     serve_slides(server)
-    serve_course_code(server)
     server.contents_manager.register_pre_save_hook(before_save)
+    serve_course_code(server)

@@ -12,6 +12,7 @@ from browsing import (
     command,
     in_kernel,
     open_in_lab,
+    serving,
     wait_until_live,
     write_notebook,
 )
@@ -143,3 +144,19 @@ def test_nothing_runs_in_a_look_alike_or_beside_a_strangers_module(open_lab, fol
     (folder / "numpy.py").unlink()
     open_in_lab(page, server, "theirs.ipynb")
     assert in_kernel(page, HISTORY) == "[]" and not list(folder.rglob("ran"))
+
+
+def test_an_instructors_course_opens_live_with_its_own_lesson_and_module(open_page, tmp_path):
+    (course := tmp_path / "my-course").mkdir()
+    (course / "my_data.py").write_text("LEVEL = 0.25")
+    notebook = nbformat.read(shipped_folder() / PARZEN, 4)
+    first = "import my_data\n\nprint(f'level {my_data.LEVEL}')"
+    notebook.cells.insert(1, nbformat.v4.new_code_cell(first))
+    nbformat.write(notebook, course / "01_week one.ipynb")
+    with serving("lecturekit", "start", "--from", "my-course", cwd=tmp_path) as server:
+        page = open_page()
+        page.goto("{}/?token={}".format(*server))
+        page.wait_for_selector("[data-serial]")
+        wait_until_live(page)
+        expect(page.get_by_text("level 0.25")).to_be_visible()
+        assert works(page)
