@@ -4,7 +4,7 @@ python run.py start [FOLDER]          open the lessons in JupyterLab
 python run.py present LESSON          show a lesson as live slides
 python run.py export FOLDER           build the static site
 python run.py test [pytest options]   run the tests and every notebook
-python run.py test-more               try a lesson in Firefox and WebKit
+python run.py test-more               try Firefox, WebKit and a real JupyterHub
 python run.py lint                    ruff and mypy
 python run.py refresh [NOTEBOOK ...]  rerun lessons and store their outputs
 python run.py bench [NAME ...]        run the benchmarks
@@ -28,7 +28,7 @@ COMMANDS = {
     "present": ("", [["lecturekit", "present"]]),
     "export": ("site", [["lecturekit", "export"]]),
     "test": ("test", [["pytest", "-n", "2", "--dist", "loadscope", "--no-loadscope-reorder"]]),
-    "test-more": ("browsers", [["pytest", "tests/more"]]),
+    "test-more": ("more", [["pytest", "tests/more"]]),
     "lint": ("test", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
     "refresh": ("", [["lecturekit.cli.refresh"]]),
     "bench": ("bench", [["benchmarks"]]),

@@ -47,12 +47,16 @@ def new_page(browser, width=1280, height=900, **options):
     return page
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(module, *arguments, cwd, browser_option="--no-browser"):
     """Run a server; yield its address and token. It gets none of the user's Jupyter settings."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         _write_settings(Path(home))
@@ -75,7 +79,7 @@ def serving(module, *arguments, cwd, browser_option="--no-browser"):
         try:
             deadline = time.monotonic() + 120
             # The address is printed before the server listens.
-            while not (found := _address_in(log)) or not _listens(port):
+            while not (found := _address_in(log)) or not listens(port):
                 assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
                 time.sleep(0.1)
             yield found
@@ -89,7 +93,7 @@ def _address_in(log):
     return found and (found[1].decode(), found[2].decode())
 
 
-def _listens(port):
+def listens(port):
     with suppress(OSError), socket.create_connection(("localhost", port), timeout=5):
         return True
     return False

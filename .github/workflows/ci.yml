@@ -39,9 +39,9 @@ jobs:
         env:
           CHROMIUM: ${{ matrix.chromium }}
 
-  browsers:
+  more:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
