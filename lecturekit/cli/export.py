@@ -1,7 +1,6 @@
 """`lecturekit export`: the course as a static site, whose main sliders need no kernel."""
 
 import importlib.util
-import json
 import shutil
 import subprocess
 import sys
@@ -10,64 +9,44 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from .lessons import lessons_in, preferred_lessons
-from .pages import write_page
+from .lessons import lessons_in, shipped_folder
+from .pages import read_page, run_lesson, write_page
+from .site.links import Links
+from .site.manifest import publish, require_room
 
-MANIFEST = ".lecturekit-export.json"
-REFERENCE_PAGES = ["glossary.md", "formulas.md"]
-DESKTOP_LITTER = {".DS_Store", "Thumbs.db"}
+SETTINGS = Path(__file__).with_name("site")
+SPHINX_WRITES = ["index.html", "search.html", "searchindex.js", "objects.inv", ".buildinfo"]
 
 
 def export(folder: Path, source: Path | None = None) -> None:
-    """Build the site in `folder` from the lessons in `source`, or from the user's own copy."""
-    _require_replaceable(folder)
+    """Build the site in `folder` from the lessons in `source`, and what they link to."""
     if not all(map(importlib.util.find_spec, ["myst_nb", "furo", "sphinx-mathjax-offline"])):
         raise ValueError('This needs the extra "site". In a clone: pip install ".[site]"')
-    lessons = preferred_lessons() if source is None else lessons_in(source.resolve())
-    if not lessons:
+    source = (source or shipped_folder()).resolve()
+    if not (lessons := lessons_in(source)):
         raise ValueError(f"{source} has no notebooks with names like 01_title.ipynb.")
-    for lesson in lessons:
-        print(f"Exporting {lesson}", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         pages, site = Path(scratch, "pages"), Path(scratch, "site")
-        shutil.copytree(Path(__file__).with_name("site"), pages)
-        for name in REFERENCE_PAGES:
-            beside = (lesson.with_name(name) for lesson in reversed(lessons))
-            if page := next(filter(Path.is_file, beside), None):
-                shutil.copy(page, pages)
+        links = Links(source, lessons)
+        _draft_pages(links, pages)  # which finds their names, and broken links, before the wait
+        frames = [f"frames/{lesson.stem}" for lesson in lessons]
+        require_room(folder, [*SPHINX_WRITES, *links.names()], ["_static", *frames])
         with ThreadPoolExecutor(2) as kernels:
-            list(kernels.map(partial(write_page, pages=pages, site=site), lessons))
-        sphinx = ["-m", "sphinx", "--quiet", "--doctree-dir", Path(scratch, "trees"), pages, site]
-        if subprocess.run([sys.executable, *map(str, sphinx)]).returncode:
+            ran = kernels.map(partial(run_lesson, site=site), lessons)
+            for lesson, notebook in zip(lessons, ran):
+                write_page(notebook, lesson, links, pages)
+        _draft_pages(links, pages)  # an output may link to a page too
+        links.copy_files(site)
+        shutil.copy(SETTINGS / "index.md", pages)
+        options = ["--quiet", "--conf-dir", SETTINGS, "--doctree-dir", Path(scratch, "trees")]
+        sphinx = [sys.executable, "-m", "sphinx", *options, pages, site]
+        if subprocess.run(list(map(str, sphinx))).returncode:
             raise ValueError("Sphinx could not build the site; its message is above.")
-        (site / ".nojekyll").touch()  # GitHub Pages would leave out _static
-        _replace(folder, site)
+        publish(site, folder)
     print(f"Open {(folder / 'index.html').resolve()}")
 
 
-def _require_replaceable(folder: Path) -> None:
-    if folder.is_file():
-        raise ValueError(f"{folder} is a file. Name a new or empty folder.")
-    manifest = folder / MANIFEST
-    ours = {MANIFEST, *(json.loads(manifest.read_bytes()) if manifest.is_file() else [])}
-    foreign = [name for name in _files(folder) if name not in ours]
-    if foreign:
-        raise ValueError(
-            f"{folder} holds {foreign[0]}, which is not from an earlier export. "
-            "Name a new or empty folder."
-        )
-
-
-def _replace(folder: Path, site: Path) -> None:
-    _require_replaceable(folder)  # again, since the build took a while
-    for name in _files(folder):
-        (folder / name).unlink()
-    folder.mkdir(parents=True, exist_ok=True)
-    # The list goes first, so that a copy that is cut short can be replaced too.
-    (folder / MANIFEST).write_text(json.dumps(_files(site), indent=0), encoding="utf-8")
-    shutil.copytree(site, folder, dirs_exist_ok=True)
-
-
-def _files(folder: Path) -> list[str]:
-    found = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    return sorted(p.relative_to(folder).as_posix() for p in found if p.name not in DESKTOP_LITTER)
+def _draft_pages(links: Links, pages: Path) -> None:
+    while links.unread:
+        path = links.unread.pop(0)
+        write_page(read_page(path), path, links, pages)

@@ -1,21 +1,32 @@
-"""One lesson as a page of the site: run it, and swap each picture for HTML that needs no kernel."""
+"""A lesson or a Markdown file as a page of the site, in the form of a notebook for Sphinx."""
 
-import base64
-import json
-from html import escape
+import re
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote
 
 import nbformat
-from nbclient.exceptions import CellExecutionError
+from bs4 import BeautifulSoup
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
 
-from ..jupyter.saving import OUTPUT_MARK, WIDGET_VIEW
-from .running import run_notebook
+from .running import read_notebook, run_notebook
+from .site.links import Links
+from .site.markdown import to_html, to_myst
+from .site.outputs import adapt_outputs
 
 
-def write_page(lesson: Path, pages: Path, site: Path) -> None:
-    """Write the notebook for Sphinx into `pages`, and its pictures into `site`."""
+def read_page(path: Path) -> NotebookNode:
+    """The Markdown alone."""
+    if path.suffix == ".md":
+        return new_notebook(cells=[new_markdown_cell(path.read_text("utf-8-sig", "replace"))])
+    notebook = read_notebook(path)
+    notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+    return notebook
+
+
+def run_lesson(lesson: Path, site: Path) -> NotebookNode:
+    """The lesson with outputs that need no kernel. Its pictures go into `site`."""
+    print(f"Exporting {lesson}\n", end="", flush=True)  # in one piece, since two run at a time
     folder = site / "frames" / lesson.stem
     folder.mkdir(parents=True)
     try:
@@ -24,48 +35,53 @@ def write_page(lesson: Path, pages: Path, site: Path) -> None:
         )
     except CellExecutionError as error:
         raise ValueError(f"{lesson} stopped with {error.ename}: {error.evalue}") from None
-    index = folder / "index.json"
-    sliders, address = json.loads(index.read_bytes()), f"frames/{quote(lesson.stem)}"
-    index.unlink()
-    for number, cell in enumerate(notebook.cells):
-        if cell.metadata.get("jupyter", {}).get("source_hidden"):
-            cell.metadata.setdefault("tags", []).append("hide-input")
-        for place, output in enumerate(cell.get("outputs", [])):
-            data = output.get("data", {})
-            data.pop(WIDGET_VIEW, None)
-            if OUTPUT_MARK in output.get("metadata", {}) and "image/png" in data:
-                explorer = sliders.pop(0)
-                explorer["others"] += output.metadata[OUTPUT_MARK]["extras"]
-                output.data = {"text/html": _explorer_html(explorer, address)}
-                cell.metadata.setdefault("tags", []).append("hide-input")
-            elif "image/png" in data:
-                name = f"still-{number}-{place}.png"
-                (folder / name).write_bytes(base64.b64decode(data["image/png"]))
-                output.data = {"text/html": _image(f"{address}/{name}", data.get("text/plain", ""))}
-            elif "exercise" in cell.metadata.get("tags", []) and "text/html" in data:
-                output.data = {"text/html": '<p class="lk-note">Checking needs the notebook.</p>'}
-    nbformat.write(notebook, pages / lesson.name)
+    except (CellTimeoutError, DeadKernelError) as error:
+        raise ValueError(f"{lesson} stopped: {error}") from None
+    adapt_outputs(notebook, lesson, folder)
+    return notebook
 
 
-def _explorer_html(explorer: dict[str, Any], address: str) -> str:
-    frames = [frame | {"file": f"{address}/{frame['file']}"} for frame in explorer["frames"]]
-    opening, slider, note = frames[explorer["opening"]], "", ""
-    if explorer["label"]:
-        slider = (
-            f'<label>{escape(explorer["label"])} <input type="range" autocomplete="off" min="0" '
-            f'max="{len(frames) - 1}" value="{explorer["opening"]}">'
-            f"<output>{escape(opening['caption'])}</output></label>"
+def write_page(notebook: NotebookNode, path: Path, links: Links, pages: Path) -> None:
+    """Write the page made from `path` into `pages`, and tell `links` what it points to."""
+    cells: list[NotebookNode] = []
+    has_title = False
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", [])
+        if "remove-cell" in tags:
+            continue
+        if cell.cell_type == "markdown":
+            html = to_html(cell.source)
+            links.rewrite(html, path, cell.pop("attachments", {}))
+            for heading in html.find_all(re.compile("^h[1-6]$"), recursive=False):
+                if not has_title and heading.name != "h1":
+                    cells.insert(0, _title(path))
+                elif has_title and heading.name == "h1":
+                    heading.name = "h2"  # Sphinx would list it as one more lesson
+                has_title = True
+            cell.source = to_myst(html)
+        elif cell.metadata.get("jupyter", {}).get("source_hidden"):
+            cell.metadata.tags = sorted({*tags, "hide-input"})
+        for output in cell.get("outputs", []):
+            _link_output(output, path, links)
+        cells.append(cell)
+    notebook.cells = cells if has_title else [_title(path), *cells]
+    notebook.metadata = {"language_info": {"name": "python"}, "orphan": True}
+    target = (pages / links.pages[path]).with_suffix(".ipynb")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(nbformat.v4.writes(notebook), encoding="utf-8")
+
+
+def _title(path: Path) -> NotebookNode:
+    words = re.sub(r"^(\d\d)_", r"\1 · ", path.stem).replace("_", " ")
+    return new_markdown_cell(f"# {words}")
+
+
+def _link_output(output: NotebookNode, path: Path, links: Links) -> None:
+    data = output.get("data", {})
+    if {"text/html", "text/markdown"} & {*data} and not output.metadata.get("finished"):
+        given = data.get("text/html")
+        html = (
+            BeautifulSoup(given, "html.parser") if given else to_html(data.get("text/markdown", ""))
         )
-    if explorer["others"]:
-        others = escape(", ".join(explorer["others"]))
-        note = f'<p class="lk-note">These controls need the notebook: {others}.</p>'
-    return (
-        f'<div class="lk-explorer mathjax_ignore" data-frames="{escape(json.dumps(frames))}">'
-        f"{slider}{_image(opening['file'], explorer['alt'], *explorer['size'])}"
-        f'<p class="lk-readout" aria-live="polite">{escape(opening["readout"])}</p>{note}</div>'
-    )
-
-
-def _image(file: str, alt: str, width: int = 800, height: int = 400) -> str:
-    size = f'width="{width}" height="{height}"'
-    return f'<img class="lk-frame" src="{file}" alt="{escape(alt)}" {size} loading="lazy">'
+        links.rewrite(html, path, {})
+        output.data = {"text/html": str(html)}

@@ -14,11 +14,20 @@ from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from ..jupyter.saving import drop_widget_views
 
 
-def run_notebook(path: Path, epilogue: str = "") -> tuple[nbformat.NotebookNode, str]:
-    """The executed notebook in its stored form, and what `epilogue` printed in its kernel."""
-    notebook = nbformat.read(path, as_version=4)
+def read_notebook(path: Path) -> nbformat.NotebookNode:
+    """The notebook in a file."""
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path} cannot be read as a notebook: {error}") from None
     for cell in notebook.cells:
         cell.metadata = cell.get("metadata") or {}  # some editors write null
+    return notebook
+
+
+def run_notebook(path: Path, epilogue: str = "") -> tuple[nbformat.NotebookNode, str]:
+    """The executed notebook in its stored form, and what `epilogue` printed in its kernel."""
+    notebook = read_notebook(path)
     notebook.cells.append(nbformat.v4.new_code_cell(epilogue))
     with tempfile.TemporaryDirectory() as sockets:
         manager = AsyncKernelManager(

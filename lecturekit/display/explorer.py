@@ -75,10 +75,14 @@ class Explorer:
         self._draw(self.opening | values)
         return Frame(self._painter.paint(scale).convert("RGB"), self._readout)
 
-    def save(self, path: str | Path) -> None:
-        """Write the picture as the controls show it now; the ending picks PNG, PDF or SVG."""
-        self._draw(self.opening | self.values)
-        self.fig.savefig(path, dpi=200)
+    def save(self, path: str | Path | None = None, /, **values: Any) -> None:
+        """Write the picture for `values`, as in `render`, or else as the controls show it now.
+
+        The ending picks PNG, PDF or SVG.
+        """
+        if not (path := path or values.pop("path", None)):
+            raise ValueError('Name the file to write, as in save("figure.pdf").')
+        self._write(path, self.render(**(values or self.values)).readout)
 
     def erase(self) -> None:
         """Take the function's drawing off the figure, so that another explorer can use it."""
@@ -107,6 +111,9 @@ class Explorer:
     def label(self, name: str) -> str:
         """What one control is called on the screen."""
         return self.controls[name].label or name
+
+    def _write(self, path: str | Path, readout: str) -> None:
+        self.fig.savefig(path, dpi=200)
 
     def _start(self) -> None:
         self._drawn = None

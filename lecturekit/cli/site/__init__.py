@@ -1,0 +1,1 @@
+"""The parts of the exported site, and the settings that Sphinx builds it with."""
