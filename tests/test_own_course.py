@@ -10,7 +10,7 @@ from browsing import write_notebook
 
 from lecturekit.cli import lessons, main
 from lecturekit.cli.lessons import course_folder, find_lesson, lessons_in, sources_in
-from lecturekit.cli.links import relink
+from lecturekit.cli.relinking import relink
 from lecturekit.cli.start import update
 from lecturekit.jupyter.opening import course_code
 
@@ -191,3 +191,17 @@ def test_a_folder_that_is_no_course_is_refused_and_nothing_is_made(monkeypatch, 
     with pytest.raises(SystemExit, match="over 4 files"):
         main(["start", "student", "--from", "density-course"])
     assert not STUDENT.exists()
+
+
+def test_the_site_has_the_kept_lessons_once_and_links_follow_them(capsys):
+    for lesson in lessons_in(COURSE):  # the prose is enough, and quick
+        notebook = nbformat.read(lesson, 4)
+        for cell in notebook.cells:
+            cell.source = "" if cell.cell_type == "code" else cell.source
+        nbformat.write(notebook, lesson)
+    main(["export", "site"])
+    assert capsys.readouterr().err == ""
+    pages = {page.name: page.read_text("utf-8") for page in Path("site").glob("[0-9]*.html")}
+    assert sorted(pages) == [name.replace(".ipynb", ".html") for name in THREE]
+    assert {*re.findall(r'href="(\d[^"#]*)', "".join(pages.values()))} == {*pages}
+    assert 'Next:</strong> <a href="06_knn_density.html"' in pages["04_histograms.html"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..paths import unused_path, write_whole
 from .lessons import RECORD, cells_in, course_files, lessons_in
-from .links import relink
+from .relinking import relink
 
 OTHER_COURSE = "/from"  # in the record of a folder that `--from` filled; no file has this name
 

@@ -72,9 +72,9 @@ class OwnExplorer(Explorer):
             figure, with_notes, controls, f"{method} on {' and '.join(data.names)}", presets
         )
 
-    def save(self, path: str | Path) -> None:
+    def _write(self, path: str | Path, readout: str) -> None:
         """Write the picture, with its method, setting and notes under it."""
-        lines = f"{self.alt}: {self.render(**self.values).readout}".splitlines()
+        lines = f"{self.alt}: {readout}".splitlines()
         text = literal("\n".join(textwrap.fill(line, 100) for line in lines))
         caption = self.fig.text(0.01, 0, text, va="top", size=10)
         try:
