@@ -77,6 +77,9 @@ WITH_OTHER_LINES = {
         CLEAN.replace("lake\n", 'lake\nHow deep is it?,Fish seen,Where?\n"{""a"":1}",{b},{c}\n'),
         [2, 3],
     ),
+    "points possible": (CLEAN.replace("lake\n", "lake\n20,2000,Points Possible\n"), [2]),
+    "a total on top": (CLEAN.replace("lake\n", "lake\n13.75,1523,Total\n"), [2]),
+    "a subtotal": (CLEAN.replace("0.5,3", "13.25,1520,Deep total\n0.5,3"), [4]),
     "a rule": (CLEAN.replace("lake\n", "lake\n---,---,---\n"), [2]),
     "a source": (CLEAN + "Source: a survey,,\n", [5]),
     "footnotes": (
@@ -193,19 +196,56 @@ def test_names_that_look_like_comments_or_data(read):
     assert len(read("Price,Close,High\nTicker,A,A\nDate,,\nMon,1.5,2\nTue,3,1\n")) == 2
     with pytest.warns(UserWarning, match="Line 1 became the header"):
         assert len(read("0,1\n51.5,42.2\n53.1,44.9\n")) == 2
+    with pytest.warns(UserWarning, match="Line 1 became the header.*header=False"):
+        assert list(read("Plant,0,5,20\nA,1.2,1.9,2.5\nB,1.1,1.7,2.8\n"))[1:] == ["0", "5", "20"]
     with pytest.warns(UserWarning, match="Line 1 became data.*header=1"):
-        read("Plant,0,5,20\nA,1.2,1.9,2.5\nB,1.1,1.7,2.8\n")
+        assert len(read("A,0,5,20\nB,1,9,25\nC,1.1,1.7,2.8\n")) == 3
 
 
-def test_last_rows_with_words_or_grades_are_data_and_subtotals_are_named(read):
+def test_last_rows_with_words_or_grades_are_data(read):
     with pytest.warns(UserWarning, match="line 4 has 'absent'"):
         assert len(read("who,a,b\nAnn,1,2\nBob,4,7\nGus,absent,absent\n")) == 3
     assert len(read("x,size\n" + "1,min\n5,min\n9,max\n8,max\n" * 3)) == 12
     with pytest.warns(UserWarning, match="line 2 has 'about 7'"):
         assert len(read("day,hours\n1 May,about 7\n2 May,6\n3 May,8.5\n")) == 3
     assert len(read("x,grade\n9,Good\n1,Poor\n8,Good\n2,Average\n7,Good\n")) == 5
-    with pytest.warns(UserWarning, match="'East Total' or the like were kept, from line 4"):
-        read("item,sales\nA,10\nB,25\nEast Total,35\nC,17\nD,40\n")
+
+
+def test_rows_marked_as_totals_go_only_if_they_add_up(read):
+    sales = "item,sales\nA,10\nB,25\nEast Total,35\nC,17\nD,40\nWest Total,57\nTotal,92\n"
+    assert read(sales)["sales"].tolist() == [10, 25, 17, 40]
+    assert len(read(sales, last_line=8)) == 7
+    tidy = "year,sex,n\n2020,Total,9\n2020,F,4\n2020,M,5\n2021,Total,14\n2021,F,8\n2021,M,6\n"
+    assert read(tidy)["n"].tolist() == [4, 5, 8, 6]
+    with pytest.warns(UserWarning, match="no sums and were kept, from line 2"):
+        eclipses = "kind,s\nTotal,140\nAnnular,420\nPartial,31\nTotal,268\nAnnular,77\n"
+        assert len(read(eclipses)) == 5
+
+
+@pytest.mark.parametrize("label", ["    Points Possible", "Mögliche Punkte"])
+@pytest.mark.parametrize("above", ["", ",,,,Manual Posting,,,\n"])
+def test_a_gradebooks_full_marks_are_no_student(read, label, above):
+    table = read(
+        f"Student,ID,Login,Section,Quiz,Lab,Essay,Score\n{above}{label},,,,10,5,50,(read only)\n"
+        "Ada,11,ada,S1,8,5,41,81.7\nBen,17,ben,S1,6,,30,60\nCleo,12,cleo,S2,10.5,3,47,95\n"
+    )
+    assert table["Quiz"].tolist() == [8, 6, 10.5] and table["Score"].tolist() == [81.7, 60, 95]
+    assert max(table.attrs["skipped"]) == 2 + bool(above) and not table.attrs["remarks"]
+
+
+def test_a_best_student_called_max_stays(read):
+    assert len(read("name,id,quiz,lab\nMax,,10,5\nAda,11,8,4\nBen,17,6,1\nCleo,12,9,3\n")) == 4
+
+
+@pytest.mark.parametrize("top", ["TIME,2019,2020\ncountry,,", "SEX,Men,Women\nGEO (Labels),,"])
+def test_a_bare_label_that_ends_the_header_is_no_row(read, top):
+    table = read(f"{top}\nBelgium,1.5,2.5\nDenmark,4.2,:\nSpain,2.2,7.1\n")
+    assert table.iloc[:, 1].tolist() == [1.5, 4.2, 2.2] and list(table.attrs["skipped"]) == [2]
+
+
+def test_an_absent_first_student_stays_and_is_named(read):
+    with pytest.warns(UserWarning, match="Line 2 has only a label"):
+        assert read("name,quiz,lab\nZoe,,\nAda,8,4\nBen,6,1\n")["name"][0] == "Zoe"
 
 
 def test_an_infinite_value_is_named_by_its_line(read):

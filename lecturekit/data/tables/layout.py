@@ -41,9 +41,7 @@ class Layout:
             first, last = self._first_row(found, top), last_line or found.last_row()
             self.names = self._names(top, first) if top >= 0 else []
             if header is None and self.names and not any(map(is_word, self.names)):
-                self.remarks.append(
-                    f"Line {top + 1} became the header, or choose none (header=False)."
-                )
+                self._doubt_header(top)
             body = allowed[(first <= allowed) & (allowed <= last)]
             self.body = self._without_notes(body, lines[top] if top >= 0 else "")
         if not self.body:
@@ -69,19 +67,25 @@ class Layout:
 
         if headings:
             return min(headings, key=oddness)
-        if (
-            first
-            and COMMENT.match(self.lines[first - 1])
-            and len(self._uncommented(first - 1)) == self.width
-        ):
+        is_under_comment = first and COMMENT.match(self.lines[first - 1])
+        if is_under_comment and len(self._uncommented(first - 1)) == self.width:
             return first - 1
         values = [to_number(cell, ".") or 0 for cell in body.tally(first)[0]]
         recur = (a == b != "" for i in later for a, b in zip(self.rows[first], self.rows[i]))
         if sure or not (values or any(recur)):
             return first
-        if values == [0] or (self.width > 2 and len(values) > 1 and values == sorted(set(values))):
+        rising = self.width > 2 and len(values) > 1 and values == sorted(set(values))
+        # As in "Plant,0,5,20": a name, then the only row of whole numbers.
+        whole = [i for i in body.run[:20] if all(map(str.isdecimal, body.tally(i)[0]))]
+        if rising and later and whole == [first] and self.rows[first][0][:1].isalpha():
+            self._doubt_header(first)
+            return first
+        if values == [0] or rising:
             self.remarks.append(f"Line {first + 1} became data, or choose it (header={first + 1}).")
         return -1
+
+    def _doubt_header(self, i: int) -> None:
+        self.remarks.append(f"Line {i + 1} became the header, or choose none (header=False).")
 
     def _may_name(self, body: Body, i: int) -> bool:
         """R leaves out one name. Between spaces, any other count makes a row a sentence."""
@@ -92,21 +96,26 @@ class Layout:
     def _first_row(self, body: Body, top: int) -> int:
         """The first row of data under the header; with none, of those that adjoin the run."""
         if top < 0:
-            rows = takewhile(
-                lambda i: self.widths[i] == self.width and body.tally(i)[0], body.above[::-1]
-            )
-            return min(rows, default=body.run[0])
-        for i in body.above:
-            # A bare label under several rows of names is the last of them, as pandas writes it.
-            said = any(self.rows[i][1:]) or i == top + 1 or body.tally(i)[0]
-            if (
-                i > max(top, body.last_note)
-                and body.is_data(i)
-                and said
-                and re.search(r"\w", self.lines[i])
-            ):
+            alike = {i for i in body.above if self.widths[i] == self.width and body.tally(i)[0]}
+            return min(takewhile(alike.__contains__, body.above[::-1]), default=body.run[0])
+        start = next((i for i in body.run if i > top), top + 1)
+        for i in [*body.above, *range(body.run[0], start)]:
+            if i <= max(top, body.last_note) or i not in self.rows or not body.is_data(i):
+                continue
+            if not any(self.rows[i][1:]) and not body.tally(i)[0]:
+                if self._ends_header(body, i, top):
+                    continue
+                if self.width > 2:
+                    self.remarks.append(f"Line {i + 1} has only a label, and is a row of gaps.")
+            if re.search(r"\w", self.lines[i]):
                 return i
-        return max(body.run[0], top + 1)
+        return start
+
+    def _ends_header(self, body: Body, i: int, top: int) -> bool:
+        """A bare label names the rows under more names, under years, or as in "GEO (Labels)"."""
+        dated = all(name[0].isdigit() for name in self._uncommented(top)[1:] if name)
+        alone = all(any(cells[1:]) for j, cells in self.rows.items() if i < j < body.run[-1])
+        return i > top + 1 or (self.width > 2 and alone and (dated or self.rows[i][0][-1] == ")"))
 
     def _uncommented(self, i: int) -> list[str]:
         return split(COMMENT.sub("", self.lines[i]), self.separator)
@@ -115,16 +124,12 @@ class Layout:
         """R gives its column of row names no name, and no separator for one."""
         names, rows = self._uncommented(top), [c for i, c in self.rows.items() if i >= first][:50]
         labels = [cells[0] for cells in rows]
-        if (
-            len(names) != self.width - 1
-            or len(set(labels)) < len(labels)
-            or not any(c[-1] for c in rows)
-        ):
+        could_be_row_names = len(set(labels)) == len(labels) and any(c[-1] for c in rows)
+        if len(names) != self.width - 1 or not could_be_row_names:
             return names
         # 4,5 is no name and value, unless the names count up or the file uses quotes.
-        sure = (
-            not all(map(is_number, labels)) or _counts_up(labels, False) or '"' in self.lines[top]
-        )
+        quoted = '"' in self.lines[top]
+        sure = quoted or not all(map(is_number, labels)) or _counts_up(labels, False)
         return ["", *names] if sure or self.separator not in ", " else names
 
     def _without_notes(self, body: np.ndarray, header: str) -> list[int]:
@@ -154,7 +159,5 @@ def _counts_up(numbers: list[str], strict: bool) -> bool:
     values = [int(cell) for cell in numbers if cell.isdecimal()]
     years = len(values) > strict and all(1800 < value < 2101 for value in values)
     steps = {after - before for before, after in pairwise(values)}
-    even = (
-        not strict and (len(values) > 2 or values == [0, 1]) and len(steps) == 1 and min(steps) > 0
-    )
-    return len(values) == len(numbers) and (years or even)
+    even = (len(values) > 2 or values == [0, 1]) and len(steps) == 1 and min(steps) > 0
+    return len(values) == len(numbers) and (years or (even and not strict))

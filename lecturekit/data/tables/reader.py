@@ -106,11 +106,8 @@ def _read_body(layout: Layout, decimal: str, find_summaries: bool) -> pd.DataFra
 
 def _parse(layout: Layout, decimal: str) -> pd.DataFrame:
     """The body's columns by position, with each row's line in the file as its index."""
-    body, columns, numeric = (
-        layout.body,
-        range(max(len(layout.names), layout.widths[layout.body].max())),
-        layout.numeric,
-    )
+    body, numeric = layout.body, layout.numeric
+    columns = range(max(len(layout.names), layout.widths[body].max()))
     check_size(len(body) * len(columns), MAX_CELLS, "cells")
     texts = sum(map(is_word, {cell for cells in layout.rows.values() for cell in cells}))
     check_size(len(body) * texts // len(layout.rows), MAX_TEXTS, "or so different texts")

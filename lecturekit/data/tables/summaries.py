@@ -1,4 +1,4 @@
-"""Telling a row of totals or averages from a row of data, by arithmetic and not by language."""
+"""Telling rows of totals, averages or full marks from data, by arithmetic wherever it can."""
 
 import re
 
@@ -8,18 +8,63 @@ import pandas as pd
 from .cells import is_word
 
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|mean|average|median):?", re.IGNORECASE)
-_SURELY = re.compile(r"(\w+ )?(sub-?)?totals?:?", re.IGNORECASE)  # "Average" can be a grade
+_SURELY = re.compile(r"(\w+\s){0,3}(sub-?)?totals?:?", re.IGNORECASE)  # "Average" can be a grade
 _STATISTIC = re.compile(r"(min|max)(imum)?|sd|std.*|count", re.IGNORECASE)
+_FULL_MARKS = re.compile(  # "Max" alone can be a student
+    r"(?i)((points|marks) (possible|available)|(max\S*|full|possible) (points|marks?|score)"
+    r"|maximum|out of):?"
+)
 
 
 def summary_lines(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]) -> list[int]:
-    """The lines at the end that summarize the rest. Any that may do so get a remark."""
-    lines = _closing_lines(numbers, texts, remarks)
-    for _, column in texts.head(100_000).iloc[:, :3].drop(lines, errors="ignore").items():
-        if totals := [c for c in column.unique() if _SURELY.fullmatch(str(c))]:
-            first = (column == totals[0]).idxmax()
-            remarks.append(f"Rows marked {totals[0]!r} or the like were kept, from line {first}.")
+    """The lines that describe the others. Any that only may do so get a remark."""
+    lines: list[int] = []
+    for find in [_full_marks, _closing_lines, _subtotals]:
+        if found := find(numbers, texts, remarks):
+            numbers, texts, lines = numbers.drop(found), texts.drop(found), lines + found
     return lines
+
+
+def _marked(texts: pd.DataFrame, pattern: re.Pattern[str]) -> list[int]:
+    """The lines that have such a label in one of the first three columns of text."""
+    lines: set[int] = set()
+    for _, column in texts.iloc[:, :3].items():
+        if labels := [
+            c for c in column.head(100_000).unique() if pattern.fullmatch(str(c).strip())
+        ]:
+            lines.update(column.index[column.isin(labels)])
+    return sorted(lines)
+
+
+def _full_marks(numbers: pd.DataFrame, texts: pd.DataFrame, _: list[str]) -> list[int]:
+    """A gradebook's points possible: named so, or a first row with top scores and no identity."""
+    if len(numbers) < 3:
+        return []
+    labels = texts.head(200).drop(columns=numbers.columns, errors="ignore")
+    gaps = labels.join(numbers.head(200)).isna()
+    anonymous = (gaps.iloc[0] & ~gaps.iloc[1:].any()).sum() >= 3
+    scores = numbers.iloc[0].dropna()
+    if anonymous and 2 * (scores < numbers[scores.index].max()).sum() < len(scores):
+        return numbers.index[:1].tolist()
+    named = _marked(texts.head(200), _FULL_MARKS)
+    return named if len(named) == 1 else []
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def _subtotals(numbers: pd.DataFrame, texts: pd.DataFrame, remarks: list[str]) -> list[int]:
+    """Lines marked as totals, if they add up the rows on one side. "Total" can also be a class."""
+    if not (lines := _marked(texts, _SURELY)):
+        return []
+    marked = numbers.index.isin(lines)
+    blocks = numbers[~marked].groupby(marked.cumsum()[~marked]).sum(min_count=2)
+    sums, totals = blocks.reindex(range(len(lines) + 1)).to_numpy(), numbers[marked].to_numpy()
+    filled = np.maximum((abs(totals) > 0).sum(axis=1), 1)
+    for parts in [sums[:-1], sums[1:], numbers[~marked].sum().to_numpy()]:
+        # Years and rates do not add up, so half of the columns will do.
+        if np.mean(2 * (abs(parts - totals) < abs(totals) / 200).sum(axis=1) >= filled) >= 0.5:
+            return lines
+    remarks.append(f"Rows marked as totals are no sums and were kept, from line {lines[0]}.")
+    return []
 
 
 @np.errstate(invalid="ignore", over="ignore")
