@@ -17,7 +17,7 @@ from ..estimators.metrics import METRICS
 from . import colors
 from .edges import mark_outside as mark_outside
 from .figures import use_fonts_for
-from .raster import Raster, last_tiling, tile
+from .raster import Raster, centers, last_tiling, tile
 
 
 def line_grid(ax: Axes, count: int = 600, around: ArrayLike = (), width: float = np.inf) -> Array:
@@ -55,7 +55,7 @@ def plane_grid(ax: Axes, side: int = 120) -> Array:
     >>> lk.draw.plane_grid(lk.figure(xlim=(0, 2), ylim=(0, 4))[1], 2).tolist()
     [[0.5, 1.0], [1.5, 1.0], [0.5, 3.0], [1.5, 3.0]]
     """
-    return tile(ax).centers(side)
+    return centers(tile(ax), side)
 
 
 def curve(ax: Axes, x: ArrayLike, y: ArrayLike, fill: bool = True, **style: Any) -> None:
@@ -105,8 +105,7 @@ def histogram(ax: Axes, estimate: Histogram, **style: Any) -> None:
     >>> ax.lines[0].get_ydata().tolist()
     [0.0, 0.25, 0.25, 0.75, 0.75, 0.0]
     """
-    heights = np.r_[0, np.repeat(estimate.heights, 2), 0]
-    curve(ax, np.repeat(estimate.edges[0], 2), heights, **{"linewidth": 1.8, **style})
+    curve(ax, *estimate.outline(), **{"linewidth": 1.8, **style})
 
 
 def rug(ax: Axes, x: ArrayLike, **style: Any) -> None:
@@ -199,9 +198,8 @@ def density_map(
     top = top or table[np.isfinite(table)].max(initial=0) or 1
     shades = 255 + np.linspace(0, 255, 256)[:, None] * (np.array(to_rgba(color)) - 1)
     levels = (255 * np.minimum(table / top, 1)).astype(np.intp)
-    ax.add_artist(
-        Raster(shades.round().astype(np.uint8).take(levels, axis=0), last_tiling(ax), smooth)
-    )
+    pixels = shades.round().astype(np.uint8).take(levels, axis=0)
+    ax.add_artist(Raster(pixels, last_tiling(ax), smooth))
 
 
 def gallery(ax: Axes, pictures: ArrayLike, captions: Sequence[Any] = ()) -> None:
@@ -236,7 +234,7 @@ def contour(ax: Axes, heights: ArrayLike, levels: Sequence[float] = (0,), **styl
     [0.375, 0.375]
     """
     table = _square(heights).astype(float)
-    grid = last_tiling(ax).centers(len(table)).reshape(*table.shape, 2)
+    grid = centers(last_tiling(ax), len(table)).reshape(*table.shape, 2)
     tracer = contour_generator(grid[..., 0], grid[..., 1], table, line_type="ChunkCombinedNan")
     pieces: list[Any] = [tracer.lines(level)[0][0] for level in levels]
     gap = np.full((1, 2), np.nan)

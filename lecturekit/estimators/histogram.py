@@ -27,13 +27,11 @@ class Histogram(Density):
 
     def __init__(self, x: ArrayLike, bins: Any = 10, range: ArrayLike | None = None) -> None:
         x = self._take(x)
-        self.edges = _edges(
-            x, by_name(bins, self.features, "bins"), as_ranges(range, self.d, self.features)
-        )
+        ranges = as_ranges(range, self.d, self.features)
+        self.edges = _edges(x, by_name(bins, self.features, "bins"), ranges)
         self.bins = tuple(len(along) - 1 for along in self.edges)
-        self.counts = np.bincount(self._locate(x)[1], minlength=math.prod(self.bins)).reshape(
-            self.bins
-        )
+        _, numbers = self._locate(x)
+        self.counts = np.bincount(numbers, minlength=math.prod(self.bins)).reshape(self.bins)
         volume = math.prod(np.ptp(along) / (len(along) - 1) for along in self.edges)
         self.heights = self.counts / (self.n * volume)
 
@@ -52,6 +50,10 @@ class Histogram(Density):
         heights, (inside, number) = np.zeros(len(q)), self._locate(q)
         heights[inside] = self.heights.flat[number]
         return np.log(heights)
+
+    def outline(self) -> tuple[Array, Array]:
+        """The x and y of the bars' corners, for a histogram on a line."""
+        return np.repeat(self.edges[0], 2), np.r_[0, np.repeat(self.heights, 2), 0]
 
 
 BIN_WIDTHS: dict[str, Callable[[Array], float]] = {
