@@ -145,6 +145,12 @@ def test_parzen_opens_where_bandwidth_puts_it():
         assert explorer.opening["h"] == pytest.approx(lk.bandwidth(x, "lscv"))
 
 
+def test_a_map_states_the_width_that_it_draws():
+    explorer = lk.explore(lk.pick_columns(TABLE, ["clusters", "tiny"]), "Parzen", h=1e-6)
+    half_cell = np.ptp(explorer.fig.axes[0].get_xlim()) / 180
+    assert f"h = {half_cell:.3g} along clusters" in explorer.render().readout
+
+
 def test_a_saved_figure_states_its_method_and_setting(tmp_path):
     explorer = lk.explore(lk.pick_columns(TABLE, "tiny"), "K-NN density", k=12)
     before = explorer.render()

@@ -6,16 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import (
-    Array,
-    Seed,
-    as_count,
-    as_shares,
-    by_name,
-    one_of,
-    per_feature,
-    shared_names,
-)
+from ..checks import Array, Seed, as_count, as_shares, by_name, one_of, per_feature, shared_names
 from ..estimators.base import Density, Immutable
 from ..estimators.gaussian import Gaussian
 from ..estimators.mixture import Mixture, sample_by_source

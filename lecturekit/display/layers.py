@@ -60,9 +60,8 @@ class Layers:
                     hidden += child.spines.values()
                 if not child.axison:
                     hidden += [child.xaxis, child.yaxis]
-                yield from sorted(
-                    (a for a in child.get_children() if a not in hidden), key=by_zorder
-                )
+                shown = [artist for artist in child.get_children() if artist not in hidden]
+                yield from sorted(shown, key=by_zorder)
 
     def _layer(self, run: tuple[Artist, ...], bottom: bool) -> Callable[[], None]:
         """Paint these artists by themselves; return a function that adds them to a frame."""

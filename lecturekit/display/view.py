@@ -158,10 +158,8 @@ class View:
 
 def close_widgets(widget: widgets.Widget) -> None:
     """Close a widget with its children, its layout and its style."""
-    parts = [
-        *getattr(widget, "children", []),
-        *(getattr(widget, n, None) for n in ["layout", "style"]),
-    ]
+    looks = [getattr(widget, name, None) for name in ["layout", "style"]]
+    parts = [*getattr(widget, "children", []), *looks]
     widget.close()
     for part in filter(None, parts):
         close_widgets(part)

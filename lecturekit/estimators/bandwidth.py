@@ -42,10 +42,8 @@ def sheather_jones(x: Array, low: float, high: float) -> float | None:
     n, (squares, pairs) = len(x), fast.pair_distances(x)
 
     def roughness(derivative: int, width: float) -> float:
-        hermite, u2 = (
-            {2: [1, -6, 3], 3: [-1, 15, -45, 15]}[derivative],
-            (squares / width**2).clip(0, 1e3),
-        )
+        hermite = {2: [1, -6, 3], 3: [-1, 15, -45, 15]}[derivative]
+        u2 = (squares / width**2).clip(0, 1e3)
         total = n * hermite[-1] + pairs @ (np.polyval(hermite, u2) * np.exp(-u2 / 2))
         return total / (n * (n - 1) * width ** (2 * derivative + 1) * np.sqrt(2 * np.pi))
 

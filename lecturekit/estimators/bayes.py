@@ -89,8 +89,10 @@ class BayesClassifier(Classifier):
     """
 
     def predict_proba(self, q: ArrayLike) -> Array:
-        q = self._queries(q)
-        return self._posterior([np.ravel(density.logpdf(q)) for density in self.densities]).T
+        return self._posterior(self._log_densities(self._queries(q))).T
+
+    def _log_densities(self, q: Array) -> list[Array]:
+        return [np.ravel(density.logpdf(q)) for density in self.densities]
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _posterior(self, log_densities: ArrayLike) -> Array:
@@ -115,7 +117,8 @@ class BayesClassifier(Classifier):
 
     def decide(self, q: ArrayLike) -> Array:
         q = self._queries(q)
-        return winners_of(self.predict_proba(q).T, q, lambda tied: self._nearest(q[tied], None))
+        posterior = self._posterior(self._log_densities(q))
+        return winners_of(posterior, q, lambda tied: self._nearest(q[tied], None))
 
     def _nearest(self, q: Array, own_codes: Array | None) -> Array:
         """A sample that is left out is not its own class's nearest."""

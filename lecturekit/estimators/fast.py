@@ -71,10 +71,8 @@ def _blurred_twice(estimate: Any, q: Array) -> Array | None:
         return None
     nodes, weights = low + step * np.arange((high - low) / step)[:, None], estimate.weights
     for places, points in [(nodes, x), (q, nodes)]:
-        parts = blocks(len(places), len(points))
-        weights = np.hstack(
-            [estimate.formula(places[p], points, weights, h / 2**0.5) for p in parts]
-        )
+        parts = (places[rows] for rows in blocks(len(places), len(points)))
+        weights = np.hstack([estimate.formula(p, points, weights, h / 2**0.5) for p in parts])
     return weights * step / h[0] * np.sqrt(2 / np.pi)
 
 
@@ -121,9 +119,7 @@ class Lattices:
 
     def __init__(self, x: Array) -> None:
         self.n = len(x)
-        self._by_step: dict[float, tuple[Array, Array]] = {
-            0: (np.sort(x)[:, None], np.ones(len(x)))
-        }
+        self._by_step: dict[float, Any] = {0: (np.sort(x)[:, None], np.ones(len(x)))}
 
     def finer_than(self, spacing: float) -> tuple[Array, Array]:
         """The occupied nodes and their weights. Powers of two nest, so a finer lattice serves."""
@@ -165,16 +161,15 @@ class Neighbors(NamedTuple):
     labels: Array
     copies: Array  # how many samples each stands for
     classes: int
+    merged: bool = False  # if not, each stands for one
 
     def of(self, columns: Array) -> "Neighbors":
-        distances, labels, copies = (
-            table[:, columns] for table in (self.distances, self.labels, self.copies)
-        )
         queries, sizes = self.queries[columns], self.sizes[columns]
-        return Neighbors(queries, sizes, distances, labels, copies, self.classes)
+        tables = self.distances[:, columns], self.labels[:, columns], self.copies[:, columns]
+        return Neighbors(queries, sizes, *tables, self.classes, self.merged)
 
     def kth_distance(self, k: int) -> Array:
-        if self.copies.dtype == bool:  # one sample each
+        if not self.merged:
             return self.distances[k - 1]
         return np.where(self.copies.cumsum(axis=0) >= k, self.distances, np.inf).min(axis=0)
 
@@ -240,7 +235,7 @@ class NeighborSearch:
                     own = self._own.ravel()[at] == index.T if leave_out else 0
                     copies = self._copies.take(index.T, mode="clip") - own
                 tables = distances.T.copy(), self._labels.take(index.T, mode="clip"), copies
-                yield at, Neighbors(q[at], sizes[at], *tables, classes)
+                yield at, Neighbors(q[at], sizes[at], *tables, classes, self._copies is not None)
 
     def _scan(self, q: Array, k: int) -> tuple[Array, Array]:
         """Sorted distances and indices, as many as the query with the most ties needs."""
@@ -297,7 +292,7 @@ def votes_for_each_k(
     """For sliders and `choose_k`: unless the K-th ties, add the new neighbors to the last tally."""
     tally, counted = np.zeros((near.classes, len(near.sizes))), 0
     for which in np.argsort(ks).tolist():
-        if (k := ks[which]) >= len(near.distances) or len(ks) == 1 or near.copies.dtype != bool:
+        if (k := ks[which]) >= len(near.distances) or len(ks) == 1 or near.merged:
             yield which, vote(near, k)
             continue
         tally += (near.labels[counted:k] == np.arange(near.classes)[:, None, None]).sum(axis=1)

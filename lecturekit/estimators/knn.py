@@ -27,8 +27,8 @@ class KNNDensity(Density):
         count = self.k - 1 if self.corrected else self.k
         return np.log(count / self.n) - self._log_volume(q)
 
-    def _log_volume(self, q: ArrayLike) -> Array:
-        return log_unit_ball(self.d, self.metric) + self.d * np.log(self.radius(q))
+    def _log_volume(self, q: Array) -> Array:
+        return log_unit_ball(self.d, self.metric) + self.d * np.log(self._search.radius(q, self.k))
 
     def radius(self, q: ArrayLike) -> Array:
         """The distance from each query row to its K-th nearest sample."""
@@ -37,7 +37,7 @@ class KNNDensity(Density):
     @np.errstate(divide="ignore", over="ignore")
     def volume(self, q: ArrayLike) -> Array:
         """V at each query row; 0 or inf where it is beyond float64, as in many dimensions."""
-        return np.exp(self._log_volume(q))
+        return np.exp(self._log_volume(self._queries(q)))
 
     def __init__(
         self, x: ArrayLike, k: int, metric: str = "euclidean", corrected: bool = True

@@ -50,9 +50,8 @@ class Mixture(Density):
     @staticmethod
     def e_step(x: Array, now: Parameters) -> tuple[Array, Array]:
         """Each component's responsibility for each point, and each point's log density."""
-        log_joint = np.log(now.weights.clip(1e-300))[:, None] + Gaussian.formula(
-            x, now.means, now.covs
-        )
+        log_weights = np.log(now.weights.clip(1e-300))
+        log_joint = log_weights[:, None] + Gaussian.formula(x, now.means, now.covs)
         log_density = logsumexp(log_joint, axis=0)
         return np.exp(log_joint - log_density), log_density
 

@@ -32,7 +32,7 @@ def check(name: str, answer: Any) -> None:
     box = f"border-left: 4px solid {_COLORS.get(status, colors.RIVAL)}; padding: 2px 10px; {font}"
     # The class keeps MathJax away from dollar signs in the student's own text.
     opening = f'<div class="mathjax_ignore" style="{box} white-space: pre-wrap">'
-    _say(message, "text/html", f"{opening}{html.escape(message)}</div>")
+    _say(message, f"{opening}{html.escape(message)}</div>")
     if curves:
         x, target, theirs = curves
         fig, ax = figure(size=(640, 280), xlabel=task.plot)
@@ -52,10 +52,8 @@ def hint(name: str) -> None:
     given = hints[: _hints_given[name]]
     parts = [f"**Hint {i} of {len(hints)}.** {text}" for i, text in enumerate(given, 1)]
     last = f'That was the last hint. `lk.solution("{name}")` shows a worked solution.'
-    text = "\n\n".join(
-        [*parts, last if len(given) == len(hints) else "Run this again for another."]
-    )
-    _say(text, "text/markdown", text)
+    parts.append(last if len(given) == len(hints) else "Run this again for another.")
+    _say("\n\n".join(parts))
 
 
 def solution(name: str) -> None:
@@ -66,12 +64,12 @@ def solution(name: str) -> None:
     def ...
     """
     task = find(name)
-    text = f"```python\n{task.source}\n```\n\n{inspect.cleandoc(task.explanation)}"
-    _say(text, "text/markdown", text)
+    _say(f"```python\n{task.source}\n```\n\n{inspect.cleandoc(task.explanation)}")
 
 
-def _say(plain: str, kind: str, rich: str) -> None:
+def _say(text: str, as_html: str | None = None) -> None:
+    rich = {"text/html": as_html} if as_html else {"text/markdown": text}
     if get_ipython() is None:
-        print(plain)
+        print(text)
     else:
-        display({"text/plain": plain, kind: rich}, raw=True)
+        display({"text/plain": text, **rich}, raw=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,21 +24,21 @@ class Columns(Immutable):
     `.limits` its (low, high) on a plot; `.notes` says what was left out or changed.
     """
 
-    def __init__(self, X: Array, y: Array | None, names: list[str], notes: list[str]) -> None:
-        # Sorted, so that no subsample depends on the order of the file's rows.
-        order = np.lexsort([*([] if y is None else [y]), *varying(X, tuple(names)).T[::-1]])
-        self.X, self.y, self.names = X[order], None if y is None else y[order], names
+    def __init__(
+        self, X: Array, y: Array | None, names: list[str], notes: list[str], steps: Any = None
+    ) -> None:
+        self.X, self.y, self.names = varying(X, tuple(names)), y, names
         self.d, self._notes = X.shape[1], notes
-        self.scale = np.array([robust_deviation(values) for values in self.X.T])
-        self.steps = np.array([rounding_step(values) for values in self.X.T])
-        far = (abs(self.X - np.median(self.X, axis=0)) > FAR * self.scale).any(axis=1)
+        self.scale = np.array([robust_deviation(values) for values in X.T])
+        self.steps = np.array([rounding_step(values) for values in X.T]) if steps is None else steps
+        far = (abs(X - np.median(X, axis=0)) > FAR * self.scale).any(axis=1)
         # A few far points are outliers; many are a cluster, and belong on the plot.
-        near = self.X[~far] if far.sum() <= max(1, 0.02 * len(X)) else self.X
+        near = X[~far] if far.sum() <= max(1, 0.02 * len(X)) else X
         margin = np.maximum(0.08 * np.ptp(near, axis=0), np.maximum(self.steps, self.scale / 2))
         for j in np.flatnonzero(self.steps):  # so that the limits fall between recorded values
             margin[j] = self.steps[j] * (np.floor(margin[j] / self.steps[j]) + 0.5)
         self.limits = np.column_stack([near.min(axis=0) - margin, near.max(axis=0) + margin])
-        outside = len(X) - len(self.in_view(self.X))
+        outside = len(X) - len(self.in_view(X))
         self.notes = " · ".join(notes + [f"{outside:,} far outside the axes"] * (outside > 0))
 
     @cached_property
@@ -89,9 +90,7 @@ class Shown(Columns):
         self.share, X, y = kept.mean(), X[kept], None if data.y is None else data.y[kept]
         self._floor = np.where(X > 0, X, np.inf).min(axis=0) / 2
         if self.share < 1:
-            notes.append(
-                f"{1 - self.share:.1%} have an exact zero, and are apart from the estimate"
-            )
+            notes += [f"{1 - self.share:.1%} have an exact zero, and are apart from the estimate"]
         for j in np.flatnonzero(self.logs):
             zeros = f", with 0 put at {self._floor[j]:g}" if (X[:, j] == 0).any() else ""
             notes.append(f"{data.names[j]} is on a log axis{zeros}")
@@ -100,8 +99,9 @@ class Shown(Columns):
         self.grain = rest.steps / np.where(self.logs, typical * np.log(10), 1)
         if not classify:
             notes += [_rounding_note(v, step) for v, step in zip(X.T, rest.steps) if step]
-            X, y = np.where(self.logs, rest.unrounded, rest.X), rest.y  # steps differ once logged
-        super().__init__(self.place(X), y, data.names, list(dict.fromkeys(notes)))
+            X = np.where(self.logs, rest.unrounded, X)
+        steps = None if self.logs.any() else rest.steps  # they differ once logged
+        super().__init__(self.place(X), y, data.names, list(dict.fromkeys(notes)), steps)
 
     def place(self, q: ArrayLike) -> Array:
         """Queries in the features' own units, as rows on the axes."""
@@ -126,10 +126,8 @@ def _has_pile_of_zeros(values: Array) -> bool:
 
 def _rounding_note(values: Array, step: float) -> str:
     gaps = np.diff(distinct_values(values)[0])
-    if (
-        abs(gaps / float(f"{step:.4g}") - np.round(gaps / step)).max()
-        < 0.01 + slack(values[0]) / step
-    ):
+    misfit = abs(gaps / float(f"{step:.4g}") - np.round(gaps / step)).max()
+    if misfit < 0.01 + slack(values[0]) / step:
         return f"values rounded to {step:.4g} are spread over that interval"
     return f"each value is moved by up to {step / 2:.2g}, to part ties"
 
@@ -156,8 +154,10 @@ def pick_columns(
     if len(rows) < FEWEST_ROWS:
         raise ValueError(f"Only {len(rows)} rows have all of {wanted}; {FEWEST_ROWS} are needed.")
     notes = [f"{len(rows):,} rows", f"{len(table) - len(rows):,} dropped for missing values"]
-    y = None if label is None else _labels(rows[label], notes)
-    return Columns(np.hstack(numbers), y, [str(name) for name in names], notes)
+    X, y = np.hstack(numbers), None if label is None else _labels(rows[label], notes)
+    # Sorted, so that no subsample depends on the order of the file's rows.
+    order = np.lexsort([*([] if y is None else [y]), *X.T[::-1]])
+    return Columns(X[order], None if y is None else y[order], list(map(str, names)), notes)
 
 
 def _numbers(column: pd.Series, typos: dict[str, str]) -> Array:

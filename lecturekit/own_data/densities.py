@@ -29,19 +29,22 @@ def parzen(data: Shown, ax: Axes) -> Plan:
     code = f"lk.Parzen(shown.unrounded{part}, {{h}}{' * shown.scale' * (data.d - 1)})"
     binned = BinnedParzen(rows, best / 20) if len(rows) > 5_000 and data.d == 1 else None
     occupied = np.unique(np.round(rows[:, 0] * 20 / best)) * best / 20
+    # A window narrower than half a cell of the map could fall between the cells' centers.
+    least = np.diff(data.limits)[:, 0] / MAP_SIDE / 2
 
     def heights(h: float) -> tuple[Array, Array]:
         if data.d == 1:
             grid = draw.line_grid(ax, around=occupied, width=h)
             return grid, (binned.with_h(h) if binned else Parzen(rows, h)).pdf(grid)
-        # A window narrower than a cell of the map could fall between the cells' centers.
-        grid, cell = draw.plane_grid(ax, MAP_SIDE), np.diff(data.limits)[:, 0] / MAP_SIDE
-        return grid, Parzen(rows, np.maximum(h * unit, cell / 2)).pdf(grid)
+        grid = draw.plane_grid(ax, MAP_SIDE)
+        return grid, Parzen(rows, np.maximum(h * unit, least)).pdf(grid)
 
     paint = _painter(data, ax, heights, best)
 
     def own_parzen(h: float) -> str:
         paint(h)
+        if data.d == 2 and (h * unit < least).any():
+            return f"h = {in_units(data, np.maximum(h * unit, least))}; widened to show on the map"
         return f"h = {in_units(data, h * unit)}{'; binned' if binned else ''}"
 
     code = code.replace("lk.", "lk.Binned") if binned else code
@@ -55,8 +58,7 @@ def histogram(data: Shown, ax: Axes) -> Plan:
 
     def heights(bins: int) -> tuple[Array, Array]:
         estimate = Histogram(data.unrounded, bins, data.limits)
-        outline = np.r_[0, np.repeat(estimate.heights, 2), 0] if data.d == 1 else estimate.heights.T
-        return np.repeat(estimate.edges[0], 2), outline
+        return estimate.outline() if data.d == 1 else (estimate.edges[0], estimate.heights.T)
 
     paint = _painter(data, ax, heights, best, smooth=False)
 
@@ -77,10 +79,8 @@ def knn(data: Shown, ax: Axes) -> Plan:
         rows, code = np.sort(rows, axis=0), f"lk.KNNDensity(shown.unrounded{part}, {{k}})"
         grid = np.union1d(draw.line_grid(ax), rows[:: len(rows) // 300 + 1] * data.scale)[:, None]
     else:
-        grid, code = (
-            draw.plane_grid(ax, 50),
-            f"lk.KNNDensity(shown.unrounded{part} / shown.scale, {{k}})",
-        )
+        code = f"lk.KNNDensity(shown.unrounded{part} / shown.scale, {{k}})"
+        grid = draw.plane_grid(ax, 50)
 
     def heights(k: int) -> tuple[Array, Array]:
         return grid[:, 0], KNNDensity(rows, k).pdf(grid / data.scale) / data.scale.prod()
@@ -92,7 +92,9 @@ def knn(data: Shown, ax: Axes) -> Plan:
         return f"K = {k:,} of {len(rows):,}; the area under this estimate is infinite"
 
     control = log_slider(2, min(len(rows), 6 * best), best, integer=True, label="K")
-    return Plan(own_knn, {"k": control}, code, used, scaled=data.d == 2)
+    plan = Plan(own_knn, {"k": control}, code, used)
+    scaled = "model.pdf(shown.place(q) / shown.scale) / shown.scale.prod()"
+    return plan if data.d == 1 else plan._replace(height=scaled)
 
 
 def mixture(data: Shown, ax: Axes) -> Plan:

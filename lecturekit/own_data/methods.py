@@ -42,13 +42,7 @@ class OwnExplorer(Explorer):
             labels, counts = np.unique(shown.y[plan.rows], return_counts=True)
             commonest = labels[counts.argmax()].item()
             beside = f"; always guessing {commonest!r} errs {1 - counts.max() / counts.sum():.1%}"
-        answer = (
-            "model.predict(shown.place(q))"
-            if classify
-            else "shown.share * model.pdf(shown.place(q))"
-        )
-        if plan.scaled:
-            answer = f"{answer[:-1]} / shown.scale) / shown.scale.prod()"
+        answer = "model.predict(shown.place(q))" if classify else f"shown.share * {plan.height}"
         self.code = (
             f"shown = data.shown(log={self.log}, classify={classify})\n"
             f"model = {plan.code}\n# As drawn at q: {answer}"
@@ -68,9 +62,8 @@ class OwnExplorer(Explorer):
             return f"{readout}{beside}\n{notes}"
 
         figure: Any = ax.figure
-        super().__init__(
-            figure, with_notes, controls, f"{method} on {' and '.join(data.names)}", presets
-        )
+        alt = f"{method} on {' and '.join(data.names)}"
+        super().__init__(figure, with_notes, controls, alt, presets)
 
     def save(self, path: str | Path) -> None:
         """Write the picture, with its method, setting and notes under it."""

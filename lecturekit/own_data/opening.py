@@ -44,28 +44,25 @@ def neighbors(data: Shown, n: int) -> int:
     """The number of n rows that lie within h of a typical one."""
     rows, h = data.unrounded[data.subsample(1_000)], widths(data, n)
     volume = np.exp(log_unit_ball(data.d)) * h.prod()
-    return int(
-        np.clip(n * volume * Parzen(rows, h, "ball").pdf(rows).mean(), max(2, np.sqrt(n)), n)
-    )
+    within = n * volume * Parzen(rows, h, "ball").pdf(rows).mean()
+    return int(np.clip(within, max(2, np.sqrt(n)), n))
 
 
 def components(data: Shown, most: int) -> int:
     """The fewest components whose held-out log-likelihood is within noise of the best."""
-    rows = np.random.default_rng(0).permutation(
-        np.unique(data.in_view(data.unrounded[data.subsample(1_000)]), axis=0)
-    )
+    distinct = np.unique(data.in_view(data.unrounded[data.subsample(1_000)]), axis=0)
+    rows = np.random.default_rng(0).permutation(distinct)
     counts = range(1, min(most, len(rows) // (3 * data.d + 3)) + 1)
     if len(counts) < 2:
         return 1
     # A third is held out. In a small sample each third takes its turn.
     thirds = np.arange(len(rows)) % 3
     folds = [thirds == third for third in range(3 if len(rows) < 150 else 1)]
-    scores = np.array(
-        [
-            np.hstack([Mixture.fit(rows[~out], n, warn=False).logpdf(rows[out]) for out in folds])
-            for n in progress(counts, "Cross-validating", len(rows) > 50)
-        ]
-    )
+
+    def held_out(n: int) -> Array:
+        return np.hstack([Mixture.fit(rows[~f], n, warn=False).logpdf(rows[f]) for f in folds])
+
+    scores = np.array([held_out(n) for n in progress(counts, "Cross-validating", len(rows) > 50)])
     behind = scores[scores.mean(axis=1).argmax()] - scores
     close = behind.mean(axis=1) <= behind.std(axis=1) / np.sqrt(scores.shape[1])
     # One wild held-out point can make a far worse fit look merely noisy.

@@ -57,20 +57,12 @@ class Workbench:
         self.preview, self.status, self._stage = widgets.HTML(), widgets.HTML(), widgets.VBox()
         self.code = widgets.Textarea(rows=8, layout={"width": "min(800px, 99%)"})
         self.save, self._busy = widgets.Button(description="Save figure"), False
-        self.box = widgets.VBox(
-            [
-                control_row([Upload(self.open), self.uploads, self.path]),
-                widgets.VBox([control_row(self.reading.values()), self.preview]).add_class(
-                    "lk-aside"
-                ),
-                control_row([*self.menus.values(), self.log]),
-                self.status,
-                self._stage,
-                widgets.VBox([button_row([self.save]), self.code.add_class("lk-code")]).add_class(
-                    "lk-aside"
-                ),
-            ]
-        ).add_class("lk-explorer")
+        source = control_row([Upload(self.open), self.uploads, self.path])
+        reading = _aside(control_row(self.reading.values()), self.preview)
+        menus = control_row([*self.menus.values(), self.log])
+        keeping = _aside(button_row([self.save]), self.code.add_class("lk-code"))
+        self.box = widgets.VBox([source, reading, menus, self.status, self._stage, keeping])
+        self.box.add_class("lk-explorer")
         self._attempt(self._read, partial(self._choose, choices), self._show)
         self.is_used = False
         self.path.observe(lambda _: self.open(Path(self.path.value.strip().strip('"'))), "value")
@@ -125,25 +117,20 @@ class Workbench:
 
     def _read(self) -> None:
         self.table, self.data, self.preview.value = None, None, ""
-        _offer(
-            self.uploads, [NONE, *((path.name, path) for path in uploads())], Path(self.path.value)
-        )
+        earlier = [(path.name, path) for path in uploads()]
+        _offer(self.uploads, [NONE, *earlier], Path(self.path.value))
         try:
             with warnings.catch_warnings(action="ignore"):  # the preview has all that they say
                 self.table = read_table(self.path.value, **self._reading_options())
         except SeveralSheets as several:
-            _offer(
-                self.reading["sheet"],
-                [("choose a sheet", ""), *zip(several.names, several.names)],
-                "",
-            )
+            sheets = [(name, name) for name in several.names]
+            _offer(self.reading["sheet"], [("choose a sheet", ""), *sheets], "")
             raise
         self.preview.value = _preview(self.table)
         columns, numbers = [(name, name) for name in self.table], self.table.select_dtypes("number")
         if (x := self.menus["x"].value) not in self.table:
-            measured = (
-                name for name in numbers if numbers[name].diff().nunique() > 1
-            )  # no row ids
+            # Row numbers rise in even steps, and are no measurement.
+            measured = (name for name in numbers if numbers[name].diff().nunique() > 1)
             x = next(measured, [*self.table.attrs["typos"], *numbers, *self.table][0])
         _offer(self.menus["x"], columns, x)
         for name in ["y", "label"]:
@@ -174,11 +161,8 @@ class Workbench:
         self.view = None
 
     def _write_code(self) -> None:
-        path, explorer, (features, label) = (
-            Path(self.path.value),
-            self.view.explorer,
-            self._columns(),
-        )
+        path, explorer = Path(self.path.value), self.view.explorer
+        features, label = self._columns()
         is_bundled = path.parent == bundled.path("penguins").parent
         source = f"lk.data.path({path.stem!r})" if is_bundled else repr(path.as_posix())
         options, start = (
@@ -253,6 +237,10 @@ def _preview(table: Any) -> str:
 def _as_html(message: str) -> str:
     """Where a message offers one of `read_table`'s arguments, point to its control instead."""
     return escape(re.sub(r" \((decimal|header|sheet|last_line)=[^()]*\)", " above", message))
+
+
+def _aside(*parts: widgets.Widget) -> widgets.Box:
+    return widgets.VBox(parts).add_class("lk-aside")
 
 
 def _menu(description: str, options: list[tuple[str, Any]]) -> widgets.Dropdown:

@@ -24,7 +24,7 @@ class Plan(NamedTuple):
     controls: dict[str, Slider]
     code: str
     rows: Array  # the indices of those in use
-    scaled: bool = False  # whether the estimator sees the rows divided by their scale
+    height: str = "model.pdf(shown.place(q))"  # a density at q, as code
 
 
 def axes_for(data: Shown, by_class: bool) -> Axes:
@@ -37,10 +37,8 @@ def axes_for(data: Shown, by_class: bool) -> Axes:
         panels.append({"xlim": (-1, 1), "ylim": (0, 115), "yticks": [], "frame_on": False})
     ax, *beside = figure(panels, widths=[12, 1][: len(panels)])[0].axes
     for bar in beside:
-        bar.bar_label(
-            bar.bar("exactly 0", 100 * (1 - data.share), 1, color=colors.DATA),
-            fmt="%.3g%%\nof rows",
-        )
+        zeros = bar.bar("exactly 0", 100 * (1 - data.share), 1, color=colors.DATA)
+        bar.bar_label(zeros, fmt="%.3g%%\nof rows")
     if data.d == 2:
         ax.set_ylim(*data.limits[1])
     for j in np.flatnonzero(data.logs):
@@ -62,10 +60,10 @@ def axes_for(data: Shown, by_class: bool) -> Axes:
 
 def _tick_in_powers_of_ten(axis: Axis, low: float, high: float) -> None:
     """The axis holds logarithms, so that an area under the curve is still a share of the rows."""
-    ticks = LogLocator(subs=(1, 2, 5) if high - low < 3 else (1,), numticks=8).tick_values(
-        10**low, 10**high
-    )
-    ticks = [tick for tick in ticks if low <= np.log10(tick) <= high]
+    locator = LogLocator(subs=(1, 2, 5) if high - low < 3 else (1,), numticks=8)
+    ticks = [
+        tick for tick in locator.tick_values(10**low, 10**high) if low <= np.log10(tick) <= high
+    ]
     axis.set_ticks(np.log10(ticks), [f"{tick:,.9g}" for tick in ticks])
     axis.set_label_text(f"{axis.get_label_text()} (log axis)")
 

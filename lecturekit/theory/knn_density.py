@@ -17,8 +17,7 @@ from numpy.typing import ArrayLike
 from ..checks import Array, Seed, as_count, as_line, as_numbers
 from ..estimators.base import Immutable
 from ..estimators.knn import KNNDensity
-from ..estimators.mixture import Mixture
-from .smoothing import Truth, support
+from .smoothing import Truth, narrowest, support
 
 LOG_RADIUS_LIMIT = 70.0  # radii from 1e-30 to 1e30 can be found
 HALVINGS = 36  # of that range, which leaves a relative error of 1e-9
@@ -114,8 +113,9 @@ def best_k(truth: Truth, n: int) -> int:
     >>> best_k(lk.Gaussian(0, 1), n=100)
     18
     """
-    ks = np.arange(2, _as_k(as_count(n, "n"), n) + 1)
-    return int(ks[_mise(truth, len(ks) + 1, ks).argmin()])
+    n = as_count(n, "n")
+    ks = np.arange(2, _as_k(n, n) + 1)
+    return int(ks[_mise(truth, n, ks).argmin()])
 
 
 def knn_ise(truth: Truth, x: ArrayLike, k: int) -> float:
@@ -225,12 +225,9 @@ def _square_at_two(truth: Known, place: Array, n: int) -> float:
 
 def _line_nodes(truth: Truth, fineness: int) -> tuple[Array, Array]:
     """Nodes and weights for the whole line. x = tan θ suits an integrand with 1/x² tails."""
-    if not isinstance(truth, Truth) or truth.d != 1:
-        raise ValueError("The exact error needs a lk.Gaussian or lk.Mixture of one feature.")
-    parts = truth.components if isinstance(truth, Mixture) else [truth]
-    low, high = support(truth, deviations=1)[0]
-    scale, narrowest = (high - low) / 2, min(part.cov[0, 0] for part in parts) ** 0.5
-    count = int(fineness * (6 + scale / narrowest))
+    finest, (low, high) = narrowest(truth), support(truth, deviations=1)[0]
+    scale = (high - low) / 2
+    count = int(fineness * (6 + scale / finest))
     slopes = np.tan(np.pi * ((np.arange(count) + 0.5) / count - 0.5))
     return low + scale * (1 + slopes), scale * (1 + slopes**2) * np.pi / count
 

@@ -14,6 +14,7 @@ from ..checks import Array, as_count
 from ..data.known import Population
 from ..estimators.gaussian import Gaussian
 from .decisions import class_masses
+from .smoothing import quadrature
 
 # Gauss-Hermite nodes, as quantiles: an average over any smooth distribution from seven values.
 _SCORES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
@@ -107,12 +108,10 @@ def _shells(d: int, priors: Array, variances: Array) -> tuple[Array, Array]:
     log_odds = np.diff(np.log(priors) - d / 2 * np.log(variances))[0]
     boundary = 2 * log_odds / np.diff(1 / variances)[0]
     ends = variances * chdtri(d, 1e-7)
-    breaks = np.sqrt(np.unique([0, np.clip(boundary, 0, ends.max()), *ends]))
-    nodes, weights = np.polynomial.legendre.leggauss(int(14 * d**0.5))
-    widths = np.diff(breaks)[:, None]
-    offsets = (breaks[:-1, None] + widths * (nodes + 1) / 2).reshape(-1, 1)
-    log_volumes = np.log(widths * weights).reshape(-1, 1) + (d - 1) * np.log(offsets)
-    return offsets[:, 0], priors * softmax(log_volumes - offsets**2 / (2 * variances), axis=0)
+    breaks = np.sqrt([0, np.clip(boundary, 0, ends.max()), *ends])
+    offsets, weights = quadrature(breaks, np.polynomial.legendre.leggauss(int(14 * d**0.5)))
+    log_volumes = np.log(weights) + (d - 1) * np.log(offsets)
+    return offsets, priors * softmax(log_volumes - offsets**2 / (2 * variances[:, None]), axis=1).T
 
 
 def _variances(population: Population) -> Array:

@@ -41,7 +41,7 @@ def parzen_error(truth: Truth, n: int, h: float, kernel: str = "gaussian") -> Er
         # The integrands are even in the distance t between two places, so take t ≥ 0 twice.
         radius, window = WINDOWS[kernel].radius * h, Parzen([0], h, kernel)
         cuts = _cuts(truth, 0, min(2 * radius, np.ptp(support(truth))))
-        t, weights = _quadrature(np.r_[cuts, radius, 2 * radius])
+        t, weights = quadrature(np.r_[cuts, radius, 2 * radius])
         mass = 2 * weights * _overlap(truth, t)
         plain, once = _overlap(truth, 0), mass @ window.pdf(t)
         shared = _window_overlap(window, radius, np.r_[0, t])
@@ -107,7 +107,7 @@ def parzen_ise(truth: Truth, x: ArrayLike, h: float, kernel: str = "gaussian") -
     else:
         # Between two window edges the estimate is a polynomial.
         radius = WINDOWS[kernel].radius * h
-        q, weights = _quadrature(np.r_[x - radius, x + radius, _cuts(truth, *support(truth)[0])])
+        q, weights = quadrature(np.r_[x - radius, x + radius, _cuts(truth, *support(truth)[0])])
         heights = Parzen(x, h, kernel).pdf(q)
         square, cross = weights @ heights**2, weights @ (heights * truth.pdf(q))
     return max(float(square - 2 * cross + _overlap(truth, 0)), 0.0)
@@ -161,6 +161,11 @@ def support(truth: Truth, deviations: float = 8.0) -> Array:
     return np.column_stack([(means - reach).min(axis=0), (means + reach).max(axis=0)])
 
 
+def narrowest(truth: Truth) -> float:
+    """The least standard deviation of a component, on a line."""
+    return np.sqrt(_components(truth)[2].min())
+
+
 def _error(bias_squared: ArrayLike, variance: ArrayLike) -> Error:
     parts = np.maximum(np.array([bias_squared, variance]), 0).tolist()
     return Error(parts[0], parts[1], sum(parts))
@@ -189,15 +194,15 @@ def _overlap(
 
 def _cuts(truth: Truth, low: float, high: float) -> Array:
     """Places from low to high, close enough to follow the narrowest component."""
-    pieces = 2 * (high - low) / np.sqrt(_components(truth)[2].min())
+    pieces = 2 * (high - low) / narrowest(truth)
     return np.linspace(low, high, 2 + int(min(pieces, MAX_PIECES)))
 
 
-def _quadrature(edges: Array) -> tuple[Array, Array]:
+def quadrature(edges: Array, rule: tuple[Array, Array] = (NODES, WEIGHTS)) -> tuple[Array, Array]:
     """Nodes and weights to integrate a function that is smooth between these edges."""
-    edges = np.unique(edges)
+    edges, (nodes, weights) = np.unique(edges), rule
     half = np.diff(edges)[:, None] / 2
-    return (edges[:-1, None] + half * (NODES + 1)).ravel(), (half * WEIGHTS).ravel()
+    return (edges[:-1, None] + half * (nodes + 1)).ravel(), (half * weights).ravel()
 
 
 def _window_overlap(window: Parzen, radius: float, t: Array) -> Array:
@@ -208,5 +213,4 @@ def _window_overlap(window: Parzen, radius: float, t: Array) -> Array:
 
 
 def _plausible_widths(truth: Truth, n: int) -> tuple[float, float]:
-    narrowest = np.sqrt(_components(truth)[2].min())
-    return narrowest / as_count(n, "n") ** (1 / 3) / 2, float(np.ptp(support(truth, 4)))
+    return narrowest(truth) / as_count(n, "n") ** (1 / 3) / 2, float(np.ptp(support(truth, 4)))
