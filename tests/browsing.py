@@ -202,6 +202,10 @@ def open_slides(page, url):
     )
 
 
+def slide_counter(page):
+    return page.locator(".lk-slide-header > span").last
+
+
 def slide_steps(page):
     """Turn through the slides; yield each step's number and the pixels that do not fit."""
     measure = """async () => {

@@ -1,11 +1,14 @@
 """What a server with the course installed gives away: no file without a login, no run by a link."""
 
+import base64
 import http.client
 import shutil
 import tempfile
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import nbformat
 import pytest
 from browsing import serving, write_notebook
 
@@ -70,3 +73,19 @@ def test_in_the_clone_as_on_binder_a_link_runs_only_the_lessons():
         assert fetch(server, "/voila/files/docs/explorers.png")[0] == 302
         assert fetch(server, "/voila/files/docs/explorers.png", token=True) == (200, PICTURE)
         assert fetch(server, "/voila/render/docs/explorers.png", token=True)[0] == 302
+
+
+def test_on_binder_a_slide_has_its_image_and_a_page_that_never_connects_keeps_no_kernel(tmp_path):
+    (tmp_path / "figure.png").write_bytes(PICTURE)
+    cells = [nbformat.v4.new_markdown_cell("![A figure](figure.png)")]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
+    (tmp_path / "as_clone.py").write_text(
+        "import pathlib\nfrom lecturekit.jupyter import deck, slides\n"
+        "slides.cloned_folder, deck.PATIENCE = pathlib.Path().resolve, 0.5\n"
+    )
+    with serving("jupyterlab", f"--config={tmp_path / 'as_clone.py'}", cwd=tmp_path) as server:
+        assert base64.b64encode(PICTURE) in fetch(server, "/voila/render/mine.ipynb", True)[1]
+        deadline = time.monotonic() + 60
+        while fetch(server, "/api/kernels", token=True) != (200, b"[]"):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)

@@ -8,17 +8,22 @@ from typing import Any
 from urllib.parse import urlencode
 
 import voila.app
+from voila.tornado.handler import TornadoVoilaHandler
 
+from ..jupyter.deck import Deck
 from ..jupyter.slides import images_route
 from .lessons import find_lesson
 
 
 class Voila(voila.app.Voila):
-    """Voilà with a login for images. It keeps the name, which its options go by."""
+    """Voilà with a login for images, serving decks. It keeps the name, which its options go by."""
 
     def init_handlers(self) -> list[Any]:
         images = images_route(self.server_url, self.root_dir, self.voila_configuration)
-        return [images, *super().init_handlers()]
+        return [images] + [
+            (address, Deck if handler is TornadoVoilaHandler else handler, *options)
+            for address, handler, *options in super().init_handlers()
+        ]
 
     def launch_browser(self) -> None:
         """With the token, in a private file: other users can read a browser's command line."""

@@ -13,9 +13,9 @@ from voila import server_extension
 from voila.configuration import VoilaConfiguration
 from voila.paths import collect_template_paths
 from voila.static_file_handler import AllowListFileHandler
-from voila.tornado.handler import TornadoVoilaHandler
 
 from ..cli.lessons import cloned_folder
+from .deck import Deck
 
 
 def _refuse(handler: web.RequestHandler) -> None:
@@ -33,14 +33,14 @@ class _NoSlides(JupyterHandler):
         _refuse(self)
 
 
-class _OwnLessons(TornadoVoilaHandler):
+class _OwnLessons(Deck):
     """Runs notebooks of one folder, which is as trusted as the package that came from it."""
 
     @web.authenticated
     async def get(self, path: str = "") -> None:
         folder = (Path(self.contents_manager.root_dir).resolve() / path).parent
         if folder == cloned_folder():
-            await super().get(path)
+            await self.show(path)
         elif Path(path).suffix.lower() == ".ipynb":
             _refuse(self)
         else:

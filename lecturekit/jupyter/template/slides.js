@@ -2,79 +2,106 @@
 (() => {
   const page = document.getElementById("rendered_cells");
   const cells = [...page.querySelectorAll(".lk-cell")];
+  const kept = cells.filter((cell) => !["notes", "skip"].includes(cell.dataset.slide));
   // A notebook with no slideshow metadata gets a slide for each cell that shows something.
-  const unmarked = cells.every((cell) => cell.dataset.slide === "-");
+  const unmarked = kept.every((cell) => cell.dataset.slide === "-");
   const slides = [], steps = [];
-  for (const cell of cells) {
-    const type = cell.dataset.slide;
-    if (type === "notes" || type === "skip" || cell.querySelector(".jp-mod-noOutputs")) continue;
-    const starts = unmarked || type === "slide" || type === "subslide" || !slides.length;
-    if (starts) slides.push([]);
+  let due = "slide"; // a cell that shows nothing hands its type on to the next
+  for (const cell of kept) {
+    if (unmarked || cell.dataset.slide.endsWith("slide")) due = "slide";
+    else if (cell.dataset.slide === "fragment") due ||= "fragment";
+    if (cell.querySelector(".jp-mod-noOutputs") || !cell.querySelector(".jp-Cell, .lk-fault")) continue;
+    if (due === "slide") slides.push([]);
     slides.at(-1).push(cell);
-    if (!starts && type !== "fragment") steps.pop();
+    if (!due) steps.pop();
     steps.push({ slide: slides.length - 1, revealed: slides.at(-1).length });
+    // Opened even while hidden, so that revealing an answer moves nothing.
+    if (due === "fragment") cell.querySelectorAll("details").forEach((answer) => (answer.open = true));
+    due = "";
   }
 
-  const header = page.appendChild(Object.assign(document.createElement("div"), { className: "lk-slide-header" }));
-  const [section, counter] = [0, 1].map(() => header.appendChild(document.createElement("span")));
-  const headingOf = (slide) => slide[0].querySelector("h1, h2");
-  let current = 0;
+  const add = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+  const header = add(page, "div", { className: "lk-slide-header" });
+  const section = add(header, "span"), counter = add(header, "span", { ariaLive: "polite" });
+  const headingOf = (slide) => slide[0].querySelector("h1, h2, h3");
+  // The two things that cover a slide, each until the next press.
+  const blank = add(document.body, "dialog", { className: "lk-blank", ariaLabel: "Blank screen" });
+  const report = add(page, "dialog", { className: "lk-report", ariaLabel: "Errors" });
+  const cover = () => [blank, report].find((dialog) => dialog.open);
+  let current = 0, touched = false, tabbed = false;
+  page.role = "main";
 
   function show(step) {
+    const before = steps[current].slide;
     current = Math.min(Math.max(step, 0), steps.length - 1);
     const { slide, revealed } = steps[current];
     for (const cell of cells) {
       const place = slides[slide].indexOf(cell);
       cell.classList.toggle("lk-shown", place >= 0);
       cell.classList.toggle("lk-waiting", place >= revealed);
-      // Opened even while hidden, so that revealing an answer moves nothing.
-      if (cell.dataset.slide === "fragment") cell.querySelectorAll("details").forEach((answer) => (answer.open = true));
     }
     const heading = !headingOf(slides[slide]) && slides.slice(0, slide).map(headingOf).findLast(Boolean);
     section.replaceChildren(...(heading ? heading.cloneNode(true).childNodes : []));
     counter.textContent = `${slide + 1} / ${slides.length}`;
     Object.assign(page.dataset, { step: current, steps: steps.length });
-    history.replaceState(null, "", `#${current}`);
+    history.replaceState({ revealed }, "", `#${slide + 1}`);
+    touched &&= slide === before;
     fit();
   }
 
-  // Fonts differ between computers, so a slide is measured, and shrunk until it fits.
+  // The address has the slide, and its history entry how much of it was revealed.
+  function followAddress() {
+    const number = location.hash.match(/^#(\d+)$/)?.[1];
+    if (!number) return show(current);
+    const wanted = Math.min(Math.max(number, 1), slides.length) - 1;
+    const reached = steps.findLastIndex(({ slide, revealed }) => slide === wanted && revealed <= history.state?.revealed);
+    show(Math.max(reached, steps.findIndex(({ slide }) => slide === wanted)));
+  }
+
   function fit() {
-    // A question and its choices stay in view beside the picture.
-    const has = (part) => Boolean(page.querySelector(`.lk-shown ${part}`));
-    page.classList.toggle("lk-beside", has("ul") && has(".jp-CodeCell :is(.lk-explorer, img)"));
-    for (let shrink = 1; shrink > 0.3; shrink -= 0.04) {
-      page.style.setProperty("--lk-shrink", shrink);
-      fitPicture();
-      const parts = [page, ...page.querySelectorAll(".lk-shown :is(.jp-RenderedHTMLCommon, pre, p)")];
-      const tooWide = parts.some((part) => part.clientWidth && part.scrollWidth > part.clientWidth + (part === page ? 0 : 2));
-      if (!tooWide && page.scrollHeight <= page.clientHeight) return;
+    // Only images are served beside the slides, and leaving them would stop their kernel.
+    for (const link of page.querySelectorAll(".lk-shown a[href]:not([href^='#'])")) {
+      if (link.origin !== location.origin || /\.(png|jpe?g|gif|svg)$/i.test(link.pathname)) link.target = "_blank";
+      else link.replaceWith(...link.childNodes);
+    }
+    fitSlide(page, !touched); // text must not swell and shrink with a readout during a drag
+  }
+
+  // Captured before any widget sees it. A control keeps its keys only for someone who tabbed to it.
+  const CLICKER = { PageDown: 1, PageUp: -1 };
+  const KEYBOARD = { ArrowRight: 1, ArrowDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity };
+  function onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const { key } = event, focused = document.activeElement;
+    if (key === "Tab") tabbed = touched = true;
+    if (key === "Escape") focused.blur();
+    const typing = focused.matches(":read-write"), working = typing || (tabbed && focused !== document.body && !cover());
+    const move = CLICKER[key] ?? (working ? undefined : KEYBOARD[key]);
+    if (!move && (typing || !["b", "B", "."].includes(key))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (cover()) cover().close();
+    else if (!move) blank.showModal();
+    else {
+      focused.blur();
+      show(current + move);
     }
   }
 
-  function fitPicture() {
-    const stage = page.querySelector(".lk-shown .lk-stage");
-    if (!stage) return;
-    const rest = page.firstElementChild.getBoundingClientRect().bottom - stage.getBoundingClientRect().height;
-    page.style.setProperty("--lk-room", `${Math.floor(Math.max(innerHeight * 0.98 - rest, innerHeight / 3))}px`);
+  const faults = [...page.querySelectorAll(".lk-fault")].map((fault) => fault.cloneNode(true));
+  if (faults.length || !steps.length) {
+    add(report, "h1", { textContent: faults.length ? "This notebook has an error" : "No cell of this notebook is on a slide" });
+    if (steps.length) add(report, "p", { textContent: "Mend it, save, and reload this page. Or press Space to go on as it is." });
+    report.append(...faults);
+    report.show();
   }
-
-  // Captured before any widget sees it: a slider that has the focus would take PageDown.
-  addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const inControl = event.target.closest?.(".lk-explorer, input, select, textarea");
-    const moves = { PageDown: 1, PageUp: -1 };
-    if (!inControl) Object.assign(moves, { ArrowRight: 1, ArrowDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity, End: Infinity });
-    if (event.key === "Escape") document.activeElement.blur();
-    if (!(event.key in moves)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    document.activeElement.blur();
-    show(current + moves[event.key]);
-  }, true);
-
+  if (!steps.length) return;
+  blank.onclick = () => blank.close();
+  addEventListener("keydown", onKey, true);
+  addEventListener("pointerdown", () => { [tabbed, touched] = [false, true]; }, true);
+  addEventListener("hashchange", followAddress);
+  addEventListener("resize", () => { touched = false; fit(); });
   const resizes = new ResizeObserver(() => requestAnimationFrame(fit));
   for (const cell of cells) resizes.observe(cell);
-  addEventListener("resize", fit);
-  if (steps.length) show(Number(location.hash.slice(1)) || 0);
+  followAddress();
 })();
