@@ -80,10 +80,12 @@ def test_on_binder_a_slide_has_its_image_and_a_page_that_never_connects_keeps_no
     cells = [nbformat.v4.new_markdown_cell("![A figure](figure.png)")]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "mine.ipynb")
     (tmp_path / "as_clone.py").write_text(
+        "c.LabApp.extension_manager = 'readonly'\n"
         "import pathlib\nfrom lecturekit.jupyter import deck, slides\n"
         "slides.cloned_folder, deck.PATIENCE = pathlib.Path().resolve, 0.5\n"
     )
-    with serving("jupyterlab", f"--config={tmp_path / 'as_clone.py'}", cwd=tmp_path) as server:
+    options = ["--allow-root", f"--config={tmp_path / 'as_clone.py'}"]
+    with serving("jupyterlab", *options, cwd=tmp_path) as server:
         assert base64.b64encode(PICTURE) in fetch(server, "/voila/render/mine.ipynb", True)[1]
         deadline = time.monotonic() + 60
         while fetch(server, "/api/kernels", token=True) != (200, b"[]"):

@@ -28,7 +28,7 @@ class _Markdown(IPythonRenderer):
 
 
 class Deck(TornadoVoilaHandler):
-    """Leaves `slide`, `first_line`, `html` and `fault` in the metadata of each cell, for the template."""
+    """Gives the template `slide`, `first_line`, `html` and `fault` in each cell's metadata."""
 
     kernel: Any = None
     sending = True
@@ -66,7 +66,7 @@ class Deck(TornadoVoilaHandler):
         self.abandoned = self.sending
 
     async def _prepare(self, cell: NotebookNode, folder: Path) -> None:
-        metadata = cell.metadata = cell.get("metadata") or {}
+        metadata = cell.metadata = cell.get("metadata") or NotebookNode()  # some editors write null
         kind = (metadata.get("slideshow") or {}).get("slide_type", "-")
         checks = cell.cell_type == "code" and CHECKS_AN_ANSWER.search(cell.source)
         is_exercise = "exercise" in metadata.get("tags", []) or bool(checks and kind == "-")
