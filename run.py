@@ -3,6 +3,7 @@
 python run.py start [FOLDER]          open the lessons in JupyterLab
 python run.py present LESSON          show a lesson as live slides
 python run.py export FOLDER           build the static site
+python run.py homework STEP ...       release and mark the problem sets
 python run.py test [pytest options]   run the tests and every notebook
 python run.py test-more               try a lesson in Firefox and WebKit
 python run.py lint                    ruff and mypy
@@ -27,6 +28,7 @@ COMMANDS = {
     "start": ("", [["lecturekit", "start"]]),
     "present": ("", [["lecturekit", "present"]]),
     "export": ("site", [["lecturekit", "export"]]),
+    "homework": ("homework", [["homework"]]),
     "test": ("test", [["pytest", "-n", "2", "--dist", "loadscope", "--no-loadscope-reorder"]]),
     "test-more": ("browsers", [["pytest", "tests/more"]]),
     "lint": ("test", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
@@ -63,8 +65,11 @@ def main() -> None:
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ['PATH']}"
     if sys.argv[1] == "test":  # two workers' numerical threads would only wait for each other
         os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    if sys.argv[1] != "homework":  # once installed, nbgrader adds itself to every Jupyter server
+        paths = [str(ROOT / "homework/nbgrader_off"), os.environ.get("JUPYTER_CONFIG_PATH")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     for step in steps:
-        folder = None if step[0] == "lecturekit" else ROOT
+        folder = None if step[0] in ["lecturekit", "homework"] else ROOT
         with subprocess.Popen([PYTHON, "-m", *step, *sys.argv[2:]], cwd=folder) as child:
             signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is the child's to answer
             signal.signal(signal.SIGTERM, lambda *_: child.terminate())

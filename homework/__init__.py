@@ -1,0 +1,1 @@
+"""Problem sets, and the few steps around nbgrader that release and mark them."""
