@@ -26,6 +26,7 @@ CONFIG = """from homework.settings import configure
 c = get_config()
 configure(c)
 c.Run.seconds = 30  # how long one cell of a submission may run
+c.Run.gigabytes = 2  # how much memory its kernel may take
 """
 REFUSAL = "not-collected.txt"
 COLUMNS = ["student", "set", "code", "written", "total", "out_of", "status", "notes"]

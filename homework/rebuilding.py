@@ -15,6 +15,7 @@ from .filling import GUIDE
 
 # The marker's page has the instructor's login, so a student's HTML stays text.
 TAG = re.compile(r"<(?!/?(?:b|i|br|sub|sup) ?/?>)(?=[A-Za-z/!?])")
+STYLE = "<style>img { max-width: 100% }</style>"  # a phone's photo is several screens wide
 
 
 class Rebuild(NbGraderPreprocessor):
@@ -66,7 +67,7 @@ def rebuild(submitted: NotebookNode, released: NotebookNode, source: NotebookNod
 
     notebook = copy.deepcopy(released)
     fresh = {_name(cell): cell for cell in notebook.cells}
-    notebook.cells = [_as_added(cell) for cell in added.get(None, [])]
+    notebook.cells = [nbformat.v4.new_markdown_cell(STYLE), *map(_as_added, added.get(None, []))]
     for original in source.cells:
         if GUIDE in original.metadata.get("tags", []):
             notebook.cells.append(original)

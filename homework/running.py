@@ -4,10 +4,10 @@ nbgrader's own runner gives up on a dead kernel, takes a test with no output for
 a warning for a failure. Here a test earns the number that it returns, and otherwise nothing.
 """
 
+import math
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from pathlib import Path
 from queue import Empty
 
 import nbformat
+import psutil
 from jupyter_client import BlockingKernelClient, KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbformat import NotebookNode
@@ -25,7 +26,7 @@ from traitlets import Float
 
 from .filling import MASTERS
 
-MEMORY_BYTES = 2 * 2**30
+HARMLESS = ["text/plain", "image/png"]  # HTML and scripts would run with the marker's login
 TEXT_A_CELL = 10_000
 OUTPUTS_A_CELL = 50
 START_SECONDS = 300
@@ -47,6 +48,7 @@ class Stopped(Exception):
 
 class Run(NbGraderPreprocessor):
     seconds = Float(30, help="How long one cell may run.").tag(config=True)
+    gigabytes = Float(2, help="How much memory a kernel may take.").tag(config=True)
 
     def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         tests_file = Path("hidden", f"{resources['nbgrader']['assignment']}.pickle").resolve()
@@ -73,7 +75,7 @@ class Run(NbGraderPreprocessor):
         for index, cell in enumerate(queue):
             cell.outputs = []
             try:
-                _execute(cell.source, kernel, self.seconds_for(cell), cell.outputs)
+                _execute(cell.source, kernel, self.seconds_for(cell), self.gigabytes, cell.outputs)
             except Stopped as reason:
                 cell.outputs.append(_error(f"This cell {reason}."))
                 name = cell.metadata.get("nbgrader", {}).get("grade_id", "an added cell")
@@ -93,15 +95,11 @@ def _kernel(tests_file: Path) -> Iterator[Kernel]:
         manager.start_kernel(cwd=folder, env=os.environ | settings, **quiet)
         client = manager.blocking_client()
         try:
-            if sys.platform == "linux":
-                import resource
-
-                resource.prlimit(manager.provisioner.pid, resource.RLIMIT_DATA, (MEMORY_BYTES,) * 2)
             client.start_channels()
             client.wait_for_ready(START_SECONDS)
             outputs: list[NotebookNode] = []
             prelude = PRELUDE.format(masters=str(MASTERS), tests=str(tests_file))
-            _execute(prelude, (manager, client), START_SECONDS, outputs)
+            _execute(prelude, (manager, client), START_SECONDS, math.inf, outputs)
             for output in outputs:
                 if output.output_type == "error":
                     raise RuntimeError(f"The hidden tests did not load: {output.evalue}")
@@ -111,20 +109,22 @@ def _kernel(tests_file: Path) -> Iterator[Kernel]:
             manager.shutdown_kernel(now=True)
 
 
-def _execute(code: str, kernel: Kernel, seconds: float, outputs: list[NotebookNode]) -> None:
+def _execute(code: str, kernel: Kernel, seconds: float, gigabytes: float, outputs: list) -> None:
     manager, client = kernel
     request = client.execute(code, allow_stdin=False, stop_on_error=False)
     deadline, room = time.monotonic() + seconds, TEXT_A_CELL
     while time.monotonic() < deadline:
         try:
-            message = client.get_iopub_msg(timeout=0.2)
+            message = client.get_iopub_msg(timeout=0.1)
         except Empty:
-            if not manager.is_alive():
-                raise Stopped("killed the kernel") from None
+            message = None
+        if not manager.is_alive():
+            raise Stopped("killed the kernel")
+        if _gigabytes_used(manager) > gigabytes:
+            raise Stopped(f"took more than {gigabytes:g} GB")
+        if not message or message["parent_header"].get("msg_id") != request:
             continue
         kind, content = message["msg_type"], message["content"]
-        if message["parent_header"].get("msg_id") != request:
-            continue
         if kind == "status" and content["execution_state"] == "idle":
             return
         if kind == "stream" and room > 0:
@@ -133,13 +133,18 @@ def _execute(code: str, kernel: Kernel, seconds: float, outputs: list[NotebookNo
         elif kind in ["execute_result", "error"] or (
             kind == "display_data" and len(outputs) < OUTPUTS_A_CELL
         ):
-            if "data" in content:  # HTML and scripts would run with the marker's login
-                data = content["data"]
-                content["data"] = {
-                    key: data[key] for key in data.keys() & {"text/plain", "image/png"}
-                }
+            if "data" in content:
+                content["data"] = {k: v for k, v in content["data"].items() if k in HARMLESS}
             outputs.append(nbformat.v4.output_from_msg(message))
     raise Stopped(f"was stopped after {seconds:g} s")
+
+
+def _gigabytes_used(manager: KernelManager) -> float:
+    """Watched from outside, since a kernel that hits a hard limit cannot even report it."""
+    try:
+        return psutil.Process(manager.provisioner.pid).memory_info().rss / 1e9
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def _keep_only_a_score(test: NotebookNode) -> None:

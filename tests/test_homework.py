@@ -33,7 +33,7 @@ class Patient(Run):
     def preprocess(self, nb, resources):
         self.hanging = "test-1-4" if resources["nbgrader"]["student"] == "endless" else None
         return super().preprocess(nb, resources)
-c.Run.seconds = 0.5
+c.Run.seconds, c.Run.gigabytes = 0.5, 0.6
 c.Autograde.autograde_preprocessors = [Patient, *c.Autograde.autograde_preprocessors[1:]]
 """
 PIXEL = (
@@ -90,6 +90,8 @@ def hand_in(folder, download):
     edit(crashing, "answer-1-4", "distances = []", "distances = [")
     edit(crashing, "answer-1-5", "failed.sum()", "int(input('How many? '))")
     cell(crashing, "answer-1-6").source += "\nexit()"
+    if sys.platform != "win32":  # where a venv's python.exe only launches the real one
+        crashing.cells.append(new_code_cell("hoard = np.random.default_rng().random(75_000_000)"))
 
     loop = "while True:\n        try: print('more')\n        except BaseException: pass\n    "
     edit(endless, "answer-1-4", "distances = []", loop + "distances = []")
@@ -172,7 +174,8 @@ def test_the_marks(marked):
     }
     assert {row["out_of"] for row in rows.values()} == {"48.0"}
     assert rows["right"]["notes"] == rows["half"]["notes"] == ""
-    assert rows["crashing"]["notes"] == "test-1-1 killed the kernel"
+    hoarding = "an added cell took more than 0.6 GB; " * (sys.platform != "win32")
+    assert rows["crashing"]["notes"] == hoarding + "test-1-1 killed the kernel"
     assert rows["endless"]["notes"] == (
         "answer-1-1 was stopped after 0.5 s; test-1-4 was stopped after 0.5 s"
     )

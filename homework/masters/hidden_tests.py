@@ -83,4 +83,4 @@ def _judged(result: Any, part: dict[str, Any]) -> np.ndarray:
     values = np.asarray(result if part["item"] is None else result[part["item"]], float).ravel()
     if part["up_to"] == "order":
         return values.argsort()
-    return values / values.sum() if part["up_to"] == "factor" else values
+    return values / (values.sum() or 1) if part["up_to"] == "factor" else values
