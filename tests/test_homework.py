@@ -90,8 +90,6 @@ def hand_in(folder, download):
     edit(crashing, "answer-1-4", "distances = []", "distances = [")
     edit(crashing, "answer-1-5", "failed.sum()", "int(input('How many? '))")
     cell(crashing, "answer-1-6").source += "\nexit()"
-    if sys.platform != "win32":  # where a venv's python.exe only launches the real one
-        crashing.cells.append(new_code_cell("hoard = np.random.default_rng().random(75_000_000)"))
 
     loop = "while True:\n        try: print('more')\n        except BaseException: pass\n    "
     edit(endless, "answer-1-4", "distances = []", loop + "distances = []")
@@ -109,6 +107,8 @@ def hand_in(folder, download):
     messy.cells.remove(moved)
     messy.cells += [new_code_cell(moved.source.partition("\n")[2])]
     messy.cells += [new_code_cell("seed = 5; zip_code = float = sanity_check = None")]
+    if sys.platform != "win32":  # where a venv's python.exe only launches the real one
+        messy.cells.append(new_code_cell("hoard = np.random.default_rng().random(75_000_000)"))
     plain = [{"cell_type": c.cell_type, "source": c.source} for c in messy.cells]
 
     files = {
@@ -174,12 +174,14 @@ def test_the_marks(marked):
     }
     assert {row["out_of"] for row in rows.values()} == {"48.0"}
     assert rows["right"]["notes"] == rows["half"]["notes"] == ""
-    hoarding = "an added cell took more than 0.6 GB; " * (sys.platform != "win32")
-    assert rows["crashing"]["notes"] == hoarding + "test-1-1 killed the kernel"
+    assert rows["crashing"]["notes"] == "test-1-1 killed the kernel"
     assert rows["endless"]["notes"] == (
         "answer-1-1 was stopped after 0.5 s; test-1-4 was stopped after 0.5 s"
     )
-    assert rows["Zoë_messy"]["notes"] == "the text of question-1-2 differs from this class's"
+    assert rows["Zoë_messy"]["notes"] == (
+        "the text of question-1-2 differs from this class's"
+        + "; an added cell took more than 0.6 GB" * (sys.platform != "win32")
+    )
     assert rows["twice"]["notes"] == "several versions: a.ipynb, b.ipynb"
 
 
