@@ -152,3 +152,9 @@ def test_each_word_of_the_glossary_is_in_a_lesson_that_it_names():
 
 def test_a_name_from_another_cell_is_noticed():
     assert unbound_names("import numpy as np\nf = lambda a: [np.sum(a, b) for _ in a]") == {"b"}
+
+
+@each_lesson
+def test_every_column_has_a_heading_for_a_screen_reader(path):
+    headers = re.findall(r"(?m)^(\|.*)\n\|[-| :]+$", prose(cells_of(path)))
+    assert [header for header in headers if re.search(r"\|\s*\|", header)] == []
