@@ -14,8 +14,8 @@ import nbformat
 import pytest
 from browsing import (
     SHARP,
-    _listens,
     drag,
+    listens,
     open_slides,
     serving,
     slide_counter,
@@ -152,7 +152,7 @@ class Talk:
         signs = [
             map(int, line.split()) for line in (self.folder / "kernels").read_text().splitlines()
         ]
-        return [process if _listens(port) else None for port, process in signs]
+        return [process if listens(port) else None for port, process in signs]
 
 
 @pytest.fixture(scope="module")
