@@ -63,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     present.add_argument("notebook", help="a path, or a lesson number such as 5")
     export = commands.add_parser("export", help="build a static site of the course")
-    export.add_argument("folder", type=Path, help="new, empty, or holding an earlier export")
+    export.add_argument("folder", type=Path, help="only an earlier export in it is replaced")
     export.add_argument(
         "lessons", nargs="?", type=Path, help="a folder of notebooks; default: your own course"
     )
