@@ -63,3 +63,5 @@ jobs:
       - run: bash binder/postBuild
       - run: python -m pip install -e ".[test]"
       - run: python -m pytest -n 2 --dist loadscope
+        env:
+          JUPYTER_CONFIG_PATH: ${{ github.workspace }}/homework/nbgrader_off
