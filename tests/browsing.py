@@ -112,7 +112,7 @@ def _write_settings(home):
 
 def write_notebook(path, *sources):
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    cells = [nbformat.v4.new_code_cell(code, id=f"cell-{n}") for n, code in enumerate(sources)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
 
 

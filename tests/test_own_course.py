@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from browsing import write_notebook
+from jupyterlab.labapp import LabApp
 
 from lecturekit.cli import lessons, main
 from lecturekit.cli.lessons import course_folder, find_lesson, lessons_in, sources_in
@@ -75,7 +76,7 @@ def test_the_current_folder_is_not_mixed_with_another():
 
 
 def test_students_get_the_course_with_its_files_and_nothing_else():
-    for name in ["data/trees.csv", ".git/config", "site/a.html", f"site/{lessons.MANIFEST}"]:
+    for name in ["data/trees.csv", "uploads/marks.csv", ".git/config", f"site/{lessons.MANIFEST}"]:
         (COURSE / name).parent.mkdir(exist_ok=True)
         (COURSE / name).write_text("1")
     shutil.copy(COURSE / THREE[0], COURSE / "01_kde-Copy1.ipynb")
@@ -137,7 +138,7 @@ def test_a_course_that_has_gone_changes_nothing_and_still_opens_live():
     add_cell(COURSE / THREE[0], "theirs")
     update(STUDENT, COURSE)
     shutil.rmtree(COURSE)
-    assert "Name it with --from" in update(STUDENT)[0]
+    assert "with --from" in update(STUDENT)[0]
     assert names(STUDENT) == THREE and "theirs" in runs(STUDENT / THREE[0])
 
 
@@ -205,3 +206,54 @@ def test_the_site_has_the_kept_lessons_once_and_links_follow_them(capsys):
     assert sorted(pages) == [name.replace(".ipynb", ".html") for name in THREE]
     assert {*re.findall(r'href="(\d[^"#]*)', "".join(pages.values()))} == {*pages}
     assert 'Next:</strong> <a href="06_knn_density.html"' in pages["04_histograms.html"]
+
+
+def test_work_that_came_from_a_folder_that_has_gone_is_never_replaced():
+    update(old := Path("old"), COURSE)
+    add_cell(old / THREE[0], "mine")
+    write_notebook(old / "09_notes.ipynb", "mine")
+    update(STUDENT, old)
+    shutil.rmtree(old)
+    update(STUDENT, COURSE)
+    assert [sources_in(STUDENT / n)[-1] for n in [THREE[0], "09_notes.ipynb"]] == ["mine", "mine"]
+    assert (STUDENT / "01_kde.new.ipynb").exists()
+
+
+def test_a_second_download_or_a_moved_folder_updates_and_brings_nothing_back():
+    update(STUDENT, COURSE)
+    (STUDENT / THREE[1]).unlink()
+    add_cell((again := shutil.copytree(COURSE, Path("course (1)"))) / THREE[0], "second")
+    update(STUDENT, again)
+    update(STUDENT, STUDENT)
+    add_cell(again / THREE[0], "third")
+    assert "Updated" in update(STUDENT)[0]
+    add_cell(again / THREE[0], "fourth")
+    update(moved := STUDENT.rename("moved"), again)
+    assert sources_in(moved / THREE[0])[-3:] == ["second", "third", "fourth"]
+    assert sorted(path.name for path in moved.glob("*.ipynb")) == THREE[::2]
+
+
+def test_cleared_outputs_reach_an_untouched_copy():
+    update(STUDENT, COURSE)
+    notebook = nbformat.read(COURSE / THREE[0], 4)
+    notebook.cells[1].outputs = []
+    nbformat.write(notebook, COURSE / THREE[0])
+    assert update(STUDENT) == [f"Updated {THREE[0]}."]
+    assert nbformat.read(STUDENT / THREE[0], 4).cells[1].outputs == []
+
+
+@pytest.mark.parametrize("options", [[], ["--from", "."]])
+def test_start_inside_a_course_opens_it_and_makes_no_copy(options, monkeypatch):
+    monkeypatch.chdir(COURSE)
+    if options:
+        Path(lessons.RECORD).unlink()
+    monkeypatch.setattr(LabApp, "launch_instance", (launched := []).extend)
+    main(["start", *options])
+    assert f"--Course.folder={Path.cwd()}" in launched and not COURSE.exists()
+
+
+def test_a_lesson_moved_to_the_end_leads_nowhere_and_no_link_is_guessed():
+    last = (COURSE / THREE[1]).rename(COURSE / "09_histograms.ipynb")
+    assert "**Next:**" not in relink(prose(last), last)
+    write_notebook(COURSE / "02_week.ipynb", "1")
+    assert relink("[week 3](03_week.ipynb)", last) == "[week 3](03_week.ipynb)"

@@ -43,9 +43,9 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def approve(source: Path, folder: Path) -> None:
-    """Let the code that `source` has now run in `folder`."""
-    write_whole(_note(folder), json.dumps(code_of(source) | {"source": str(source)}).encode())
+def approve(course: Path, folder: Path, source: str | None) -> None:
+    """Let the code that `course` has now run in `folder`, whose updates come from `source`."""
+    write_whole(_note(folder), json.dumps(code_of(course) | {"source": source}).encode())
 
 
 def approved_for(folder: Path) -> dict[str, Any]:

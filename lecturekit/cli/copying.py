@@ -8,7 +8,9 @@ from ..paths import unused_path, write_whole
 from .lessons import RECORD, cells_in, course_files, lessons_in
 from .relinking import relink
 
-OTHER_COURSE = "/from"  # in the record of a folder that `--from` filled; no file has this name
+# Besides file names, a record has keys that start with "/".
+OTHER_COURSE = "/from"  # the name of the instructor's course that filled the folder
+EXACT = "/bytes/"  # before a name: a hash that also changes with outputs and folding
 
 
 def read_record(folder: Path) -> dict[str, str]:
@@ -19,43 +21,46 @@ def read_record(folder: Path) -> dict[str, str]:
         return {}  # then every file that differs counts as edited, which loses nothing
 
 
-def copy_lessons(source: Path, folder: Path, restore: bool = False, origin: str = "") -> list[str]:
+def copy_lessons(
+    source: Path, folder: Path, restore: bool = False, origin: str = "", replace: bool = True
+) -> list[str]:
     """Bring what is untouched in line with `source`. Returns what the student should know.
 
     A file that they deleted stays away, unless `restore`. `origin` names an instructor's course.
+    Without `replace`, even an untouched file is kept.
     """
-    names, given = course_files(source), read_record(folder)
-    given.pop(OTHER_COURSE, None)
+    names, record = course_files(source), read_record(folder)
     if not (folder / RECORD).exists() and lessons_in(folder):
-        given = dict.fromkeys(names, "")  # put together by hand, so what it lacks was left out
-    folder.mkdir(parents=True, exist_ok=True)
-    mark = {OTHER_COURSE: origin} if origin else {}
-    _write_record(folder, given | mark)  # first too, so that a start that is cut short can go on
-    news = [_withdraw(folder, name, given[name]) for name in sorted(given.keys() - names)]
-    latest, left_out = {}, []
+        record = dict.fromkeys(names, "")  # put together by hand, so what it lacks was left out
+    given = {name: record[name] for name in record if not name.startswith("/")}
+    spare = given if replace else {}
+    latest = {OTHER_COURSE: origin} if origin else {}
+    _write_record(folder, latest | record)  # first too, so that a start that is cut short can go on
+    news = [_withdraw(folder, name, spare.get(name)) for name in sorted(given.keys() - names)]
+    left_out = []
     for name in names:
         copy, content = folder / name, _with_links_mended(source / name)
         latest[name] = _fingerprint(content)
-        if not copy.exists():
-            if name in given and not restore:
-                left_out.append(name)
-                continue
+        exact = latest[EXACT + name] = hashlib.sha256(content).hexdigest()
+        if not copy.exists() and name in given and not restore:
+            left_out.append(name)
+        elif not copy.exists():
             write_whole(copy, content)
             news.append(f"Added {name}." if given else "")
-        elif latest[name] not in (given.get(name), present := _fingerprint(copy.read_bytes())):
-            if present == given.get(name):
+        elif (present := _fingerprint(copy.read_bytes())) == spare.get(name):
+            if present != latest[name] or record.get(EXACT + name, exact) != exact:
                 write_whole(copy, content)
                 news.append(f"Updated {name}.")
-            else:
-                news.append(f"Kept your {name}; its new version is {_put_beside(copy, content)}.")
-    _write_record(folder, latest | mark)
+        elif latest[name] not in (given.get(name), present):
+            news.append(f"Kept your {name}; its new version is {_put_beside(copy, content)}.")
+    _write_record(folder, latest)
     if left_out:
         others = f" and {len(left_out) - 1} more" if left_out[1:] else ""
         news.append(f"Your folder is without {left_out[0]}{others}. --restore would copy them.")
     return list(filter(None, news))
 
 
-def _withdraw(folder: Path, name: str, given: str) -> str:
+def _withdraw(folder: Path, name: str, given: str | None) -> str:
     copy = folder / name
     if not copy.is_file() or not copy.resolve().is_relative_to(folder.resolve()):
         return ""

@@ -45,14 +45,15 @@ def course_folder() -> Path:
 
 
 def course_files(course: Path) -> list[str]:
-    """Everything but hidden files, spare copies, and folders that `start` or `export` filled."""
+    """All but hidden files, spare copies, uploads, and folders that `start` or `export` filled."""
     if not lessons_in(course):
         inner = next(course.glob("*/[0-9][0-9]_*.ipynb"), None)
         guess = f" Did you mean {inner.parent}?" if inner else ""
         raise ValueError(f"{course} has no notebooks with names like 01_title.ipynb.{guess}")
     found: list[Path] = []
     for parent, folders, files in os.walk(course):
-        if Path(parent) != course and {RECORD, MANIFEST} & set(files):
+        is_filled = Path(parent) != course and {RECORD, MANIFEST} & set(files)
+        if is_filled or Path(parent) == course / "uploads":
             folders.clear()
             continue
         folders[:] = [name for name in folders if not name.startswith((".", "__"))]

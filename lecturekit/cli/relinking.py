@@ -12,7 +12,7 @@ NEXT = re.compile(r"^\*\*Next:\*\* .*", re.MULTILINE)
 
 
 def relink(markdown: str, page: Path) -> str:
-    """Text of `page`, with links that follow a renamed lesson, and none to a missing one."""
+    """Text of `page`, whose links to shipped lessons follow a rename, or go with the lesson."""
 
     def target(name: str) -> Path | None:
         path = page.with_name(unquote(name))
@@ -20,16 +20,18 @@ def relink(markdown: str, page: Path) -> str:
 
     def mend_link(link: re.Match[str]) -> str:
         caption, name, anchor = link.groups("")
-        if page.with_name(unquote(name)).exists():
+        if page.with_name(unquote(name)).exists() or not (shipped_folder() / name).exists():
             return link[0]
         return f"[{caption}]({quote(path.name)}{anchor})" if (path := target(name)) else caption
 
     def mend_next(line: re.Match[str]) -> str:
         later = [lesson for lesson in lessons_in(page.parent) if lesson.name > page.name]
+        if (ends_course := _shipped_next_lines().get(line[0])) is None:
+            return line[0]  # an author's own words
         targets = [target(name) for _, name, _ in LINK.findall(line[0])]
-        leads_on = targets[:1] == later[:1] or not later
-        if line[0] not in _shipped_next_lines() or (all(targets) and leads_on):
-            return line[0]  # an author's own words, or still true
+        leads_on = targets[:1] == later[:1] and all(path in later for path in targets)
+        if leads_on or (ends_course and not later and all(targets)):
+            return line[0]
         if not later:
             return "This is the last lesson."
         return f"**Next:** [{_title(later[0])}]({quote(later[0].name)})"
@@ -56,6 +58,11 @@ def _title(lesson: Path) -> str:
 
 
 @cache
-def _shipped_next_lines() -> set[str]:
-    texts = (text for lesson in lessons_in(shipped_folder()) for text in sources_in(lesson))
-    return {line for text in texts for line in NEXT.findall(text)}
+def _shipped_next_lines() -> dict[str, bool]:
+    """Each "Next" line, and whether it is the last lesson's."""
+    lessons = lessons_in(shipped_folder())
+    return {
+        line: lesson == lessons[-1]
+        for lesson in lessons
+        for line in NEXT.findall("\n".join(sources_in(lesson)))
+    }

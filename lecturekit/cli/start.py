@@ -12,7 +12,8 @@ def start(folder: Path | None, source: Path | None, restore: bool, options: list
     """Update `folder` and open its first lesson in JupyterLab."""
     from jupyterlab.labapp import LabApp
 
-    is_inside = Path(RECORD).exists() and not DEFAULT_FOLDER.exists()
+    is_own = source is not None and source.resolve() == Path.cwd().resolve()
+    is_inside = is_own or (Path(RECORD).exists() and not DEFAULT_FOLDER.exists())
     folder = (folder or (Path() if is_inside else DEFAULT_FOLDER)).resolve()
     for news in update(folder, source, restore):
         print(news)
@@ -27,14 +28,15 @@ def update(folder: Path, source: Path | None = None, restore: bool = False) -> l
     origin, last = read_record(folder).get(OTHER_COURSE), approved_for(folder).get("source")
     if source is None and origin is None:
         return copy_lessons(shipped_folder(), folder, restore)
-    if source is None:
-        if last in (None, str(folder.resolve())) or not lessons_in(Path(last)):
-            return [f"Nothing was updated: the course {origin!r} is not here. Name it with --from."]
-        source = Path(last)
-    source = source.resolve()
-    news = []
-    if source != folder.resolve():  # an instructor names their own folder to have it open live
-        is_new = origin is None or str(source) != last
-        news = copy_lessons(source, folder, restore or is_new, origin=source.name)
-    approve(source, folder)
+    last_is_here = bool(last and lessons_in(Path(last)))
+    if source is None and not last_is_here:
+        return [f"Nothing was updated. Say where the course {origin!r} is now, with --from."]
+    source = (source or Path(str(last))).resolve()
+    if source == folder.resolve():  # an instructor names their own folder to have it open live
+        approve(source, folder, last)
+        return []
+    # What came from another folder that has gone may be the only copy of someone's work.
+    replace = origin in (None, source.name) or last_is_here
+    news = copy_lessons(source, folder, restore or origin is None, source.name, replace)
+    approve(source, folder, str(source))
     return news
