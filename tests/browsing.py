@@ -116,6 +116,13 @@ def write_notebook(path, *sources):
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
 
 
+def add_cell(path, source, at=None):
+    notebook = nbformat.read(path, 4)
+    place = len(notebook.cells) if at is None else at
+    notebook.cells.insert(place, nbformat.v4.new_code_cell(source))
+    nbformat.write(notebook, path)
+
+
 def open_in_lab(page, server, name):
     address, token = server
     page.goto(f"{address}/lab/workspaces/w{time.time_ns()}/tree/{name}?token={token}")

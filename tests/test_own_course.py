@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from browsing import write_notebook
+from browsing import add_cell, write_notebook
 from jupyterlab.labapp import LabApp
 
 from lecturekit.cli import lessons, main
@@ -37,12 +37,6 @@ def names(folder):
 
 def prose(lesson):
     return "\n".join(sources_in(lesson, "markdown"))
-
-
-def add_cell(lesson, source):
-    notebook = nbformat.read(lesson, 4)
-    notebook.cells.append(nbformat.v4.new_code_cell(source))
-    nbformat.write(notebook, lesson)
 
 
 def answer(lesson):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from .lessons import course_folder, lessons_in
+from .lessons import course_folder, require_lessons
 from .pages import read_page, run_lesson, write_page
 from .site.links import Links
 from .site.manifest import publish, require_room
@@ -23,8 +23,7 @@ def export(folder: Path, source: Path | None = None) -> None:
     if not all(map(importlib.util.find_spec, ["myst_nb", "furo", "sphinx-mathjax-offline"])):
         raise ValueError('This needs the extra "site". In a clone: pip install ".[site]"')
     source = (source or course_folder()).resolve()
-    if not (lessons := lessons_in(source)):
-        raise ValueError(f"{source} has no notebooks with names like 01_title.ipynb.")
+    lessons = require_lessons(source)
     with tempfile.TemporaryDirectory() as scratch:
         pages, site = Path(scratch, "pages"), Path(scratch, "site")
         links = Links(source, lessons)

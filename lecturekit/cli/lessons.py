@@ -39,6 +39,15 @@ def lessons_in(folder: Path) -> list[Path]:
     return sorted(path for path in numbered if not SPARE_COPY.search(path.stem))
 
 
+def require_lessons(course: Path) -> list[Path]:
+    """The lessons of a folder that was named as a course."""
+    if lessons := lessons_in(course):
+        return lessons
+    inner = next(course.glob("*/[0-9][0-9]_*.ipynb"), None)
+    guess = f" Did you mean {inner.parent}?" if inner else ""
+    raise ValueError(f"{course} has no notebooks with names like 01_title.ipynb.{guess}")
+
+
 def course_folder() -> Path:
     """The current folder or `density-course`, if it has lessons, or else the shipped course."""
     return next(filter(lessons_in, [Path(), DEFAULT_FOLDER]), shipped_folder()).resolve()
@@ -46,10 +55,7 @@ def course_folder() -> Path:
 
 def course_files(course: Path) -> list[str]:
     """All but hidden files, spare copies, uploads, and folders that `start` or `export` filled."""
-    if not lessons_in(course):
-        inner = next(course.glob("*/[0-9][0-9]_*.ipynb"), None)
-        guess = f" Did you mean {inner.parent}?" if inner else ""
-        raise ValueError(f"{course} has no notebooks with names like 01_title.ipynb.{guess}")
+    require_lessons(course)
     found: list[Path] = []
     for parent, folders, files in os.walk(course):
         is_filled = Path(parent) != course and {RECORD, MANIFEST} & set(files)

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from .lessons import lessons_in, shipped_folder, sources_in
 
@@ -15,12 +15,12 @@ def relink(markdown: str, page: Path) -> str:
     """Text of `page`, whose links to shipped lessons follow a rename, or go with the lesson."""
 
     def target(name: str) -> Path | None:
-        path = page.with_name(unquote(name))
+        path = page.with_name(name)
         return path if path.exists() else _renamed(path)
 
     def mend_link(link: re.Match[str]) -> str:
         caption, name, anchor = link.groups("")
-        if page.with_name(unquote(name)).exists() or not (shipped_folder() / name).exists():
+        if not (shipped_folder() / name).exists() or page.with_name(name).exists():
             return link[0]
         return f"[{caption}]({quote(path.name)}{anchor})" if (path := target(name)) else caption
 

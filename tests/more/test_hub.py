@@ -10,9 +10,17 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import nbformat
 import pytest
-from browsing import chromium, command, free_port, in_kernel, listens, new_page, wait_until_live
+from browsing import (
+    add_cell,
+    chromium,
+    command,
+    free_port,
+    in_kernel,
+    listens,
+    new_page,
+    wait_until_live,
+)
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parent.parent.parent
@@ -29,12 +37,6 @@ def shell(script, cwd=ROOT):
 
 def placed(block, place):
     return block.replace("/opt/", f"{place}/").replace("/srv/", f"{place}/")
-
-
-def add_cell(lesson, source):
-    notebook = nbformat.read(lesson, 4)
-    notebook.cells.insert(1, nbformat.v4.new_code_cell(source))
-    nbformat.write(notebook, lesson)
 
 
 @pytest.fixture
@@ -122,7 +124,7 @@ def test_two_students_get_an_update_keep_their_edits_and_cannot_see_each_other(h
         reader.goto(f"{hub}/user/{STUDENTS[0]}/lab")
         expect(reader.get_by_text("403")).to_be_visible()
 
-        add_cell(place / "my-course" / LESSONS[1], "print('a new', 'cell')")
+        add_cell(place / "my-course" / LESSONS[1], "print('a new', 'cell')", at=1)
         shell(placed(PUBLISH, place), cwd=place)
         for page in [writer, reader]:
             restart_server(page, hub)
