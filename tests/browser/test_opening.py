@@ -160,3 +160,13 @@ def test_an_instructors_course_opens_live_with_its_own_lesson_and_module(open_pa
         wait_until_live(page)
         expect(page.get_by_text("level 0.25")).to_be_visible()
         assert works(page)
+
+
+def test_a_lesson_that_never_gets_the_focus_opens_live(open_page, server):
+    """As now and then after a reload in WebKit."""
+    page = open_page()
+    page.add_init_script("HTMLElement.prototype.focus = () => {}")
+    page.goto(f"{server[0]}/lab/workspaces/unfocused/tree/{PARZEN}?token={server[1]}")
+    expect(page.locator("[data-serial]").first).to_be_attached(timeout=60_000)
+    assert page.evaluate("jupyterapp.shell.currentWidget === null")
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")

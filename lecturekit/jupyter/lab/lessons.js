@@ -19,6 +19,7 @@ async function evaluate(kernel, expression) {
 
 export function activate(app) {
   const { sessions, serverSettings } = app.serviceManager, watched = new WeakSet(), busy = new WeakSet();
+  const visible = () => [...app.shell.widgets("main")].filter((widget) => widget.isVisible);
   let recent = [];
 
   async function courseCode(path, folder) {
@@ -111,7 +112,7 @@ export function activate(app) {
 
   async function freeKernels() {
     await sessions.refreshRunning();
-    const inView = [...app.shell.widgets("main")].filter((widget) => widget.isVisible).map((widget) => widget.context?.path);
+    const inView = visible().map((widget) => widget.context?.path);
     const others = [...sessions.running()].filter(({ path, kernel }) => kernel && !inView.includes(path));
     others.sort((a, b) => recent.indexOf(b.path) - recent.indexOf(a.path) || b.kernel.last_activity.localeCompare(a.kernel.last_activity));
     for (const model of others.slice(OTHERS_KEPT_AWAKE)) {
@@ -126,7 +127,8 @@ export function activate(app) {
   }
 
   async function onArrival() {
-    const panel = app.shell.currentWidget;
+    // No tab is current until one gets the focus, which after a reload may never happen.
+    const panel = app.shell.currentWidget ?? visible()[0];
     if (document.hidden || !panel?.sessionContext || !panel.content?.widgets) return;
     await panel.context.ready;
     recent = [...recent.filter((path) => path !== panel.context.path), panel.context.path];
@@ -136,6 +138,7 @@ export function activate(app) {
 
   app.restored.then(() => {
     app.shell.currentChanged?.connect(onArrival);
+    app.shell.layoutModified?.connect(() => app.shell.currentWidget || onArrival());
     document.addEventListener("visibilitychange", onArrival);
     onArrival();
   });
